@@ -8,6 +8,7 @@ from retiphy.core.contracts import Method, WordDistance
 from retiphy.core.data import DistanceMatrix, TreeSet, Wordlist
 from retiphy.core.data.wordlist import needs_cognates, needs_forms
 from retiphy.core.hooks import hookimpl
+from retiphy.plugins.networks.hybridization import WILLEMS
 from retiphy.plugins.words.options import (
     CognateOptions,
     LevenshteinOptions,
@@ -22,11 +23,6 @@ LEVENSHTEIN = (
 SCA = (
     "List J-M (2012). SCA: phonetic alignment based on sound classes. "
     "Lecture Notes in Computer Science 7415: 32-51."
-)
-WILLEMS = (
-    "Willems M, Lord E, Laforest L, Labelle G, Lapointe F-J, Di Sciullo AM, Makarenkov V (2016). "
-    "Using hybridization networks to retrace the evolution of Indo-European languages. "
-    "BMC Evolutionary Biology 16: 180."
 )
 
 

@@ -10,6 +10,12 @@ from retiphy.core.hooks import hookimpl
 from retiphy.core.options import option
 from retiphy.plugins.trees import joining_memory
 
+WILLEMS = (
+    "Willems M, Lord E, Laforest L, Labelle G, Lapointe F-J, Di Sciullo AM, Makarenkov V (2016). "
+    "Using hybridization networks to retrace the evolution of Indo-European languages. "
+    "BMC Evolutionary Biology 16: 180."
+)
+
 
 @dataclass(frozen=True)
 class HybridizationOptions:
@@ -44,9 +50,7 @@ def retiphy_methods() -> list[Method]:
             gives=Network,
             run="retiphy.plugins.networks.hybridization.workflow:hybridization",
             options=HybridizationOptions,
-            citation="Willems M, Lord E, Laforest L, Labelle G, Lapointe F-J, Di Sciullo AM, "
-            "Makarenkov V (2016). Using hybridization networks to retrace the evolution of "
-            "Indo-European languages. BMC Evolutionary Biology 16: 180.",
+            citation=WILLEMS,
             memory=joining_memory,
             compare_up_to=5000,
             sorts_taxa=True,
