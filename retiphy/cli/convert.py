@@ -8,8 +8,8 @@ import typer
 from retiphy.cli.parameters import FormatName, Given, InputPath, with_options
 from retiphy.cli.status import tell
 from retiphy.core import files
-from retiphy.core.data import Data, TreeSet, Wordlist
-from retiphy.core.data.bundle import parts_of
+from retiphy.core.data import Data, Wordlist
+from retiphy.core.data.bundle import parts_of, with_lone_trees
 from retiphy.core.errors import InputError, listing
 from retiphy.core.files import ReadOptions
 from retiphy.core.options import build
@@ -39,8 +39,7 @@ def writable(
     """The data whole if the format can hold them; else the first (or last) part that it can."""
     assert data.source
     parts = list(parts_of(data))[:: -1 if last else 1]
-    readings = [*([] if last else [data]), *parts]
-    readings += [p.trees[0] for p in parts if isinstance(p, TreeSet) and len(p) == 1]
+    readings = [*([] if last else [data]), *with_lone_trees(parts)]
     readings += [p.characters() for p in parts if isinstance(p, Wordlist) and p.is_coded]
     held = listing(list(dict.fromkeys(part.kind for part in parts)))
     faults = []

@@ -9,8 +9,8 @@ from typing import Any
 
 from retiphy.core.context import Context
 from retiphy.core.contracts import Method
-from retiphy.core.data import Bundle, Data, DistanceMatrix, Network, Tree, TreeSet
-from retiphy.core.data.bundle import parts_of
+from retiphy.core.data import Bundle, Data, DistanceMatrix, Network, Tree
+from retiphy.core.data.bundle import parts_of, with_lone_trees
 from retiphy.core.errors import InputError
 from retiphy.core.files import ReadOptions, read
 from retiphy.core.options import as_arguments, build, describe
@@ -175,11 +175,9 @@ def _resamplable(data: Data) -> Data:
 
 
 def _one_tree(data: Data) -> Tree:
-    for part in parts_of(data):
+    for part in with_lone_trees(parts_of(data)):
         if isinstance(part, Tree):
             return part
-        if isinstance(part, TreeSet) and len(part) == 1:
-            return part.trees[0]
     raise InputError(
         f"the backbone must be one tree, not {data.kind} ({data.describe()})", data.path
     )

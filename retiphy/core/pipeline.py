@@ -19,7 +19,7 @@ from retiphy.core.data import (
     Tree,
     TreeSet,
 )
-from retiphy.core.data.bundle import parts_of
+from retiphy.core.data.bundle import parts_of, with_lone_trees
 from retiphy.core.errors import (
     InputError,
     InvalidData,
@@ -184,11 +184,7 @@ def blame(method: Method) -> Iterator[None]:
 def _readings(data: Data) -> list[Data]:
     """The input's parts, rawest first, and the other kinds that they can be taken as."""
     parts = sorted(parts_of(data), key=lambda part: KINDS.index(type(part)))
-    for part in list(parts):
-        if isinstance(part, Tree):
-            parts.append(TreeSet((part,)))
-        elif isinstance(part, TreeSet) and len(part) == 1:
-            parts.append(part.trees[0])
+    parts = with_lone_trees(parts) + [TreeSet((p,)) for p in parts if isinstance(p, Tree)]
     if isinstance(first := parts[0], SplitSystem | Network):
         parts.append(DistanceMatrix(first.distances().clip(0), taxa=first.taxa))
     return parts

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
 from retiphy.core.data.base import Data
+from retiphy.core.data.tree import TreeSet
 from retiphy.core.errors import InputError, InvalidData
 
 Kind = TypeVar("Kind", bound=Data)
@@ -39,6 +40,12 @@ class Bundle(Data):
 
 def parts_of(data: Data) -> tuple[Data, ...]:
     return data.parts if isinstance(data, Bundle) else (data,)
+
+
+def with_lone_trees(parts: Sequence[Data]) -> list[Data]:
+    """The parts, and then the tree of each set that has only one, since that counts as a tree."""
+    lone = (part.trees[0] for part in parts if isinstance(part, TreeSet) and len(part) == 1)
+    return [*parts, *lone]
 
 
 def part_of(data: Data, kind: type[Kind]) -> Kind:
