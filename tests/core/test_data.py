@@ -14,6 +14,7 @@ from retiphy import (
     SplitSystem,
     Transfer,
     Tree,
+    TreeSet,
     Word,
     Wordlist,
     to_newick,
@@ -163,3 +164,11 @@ def test_values_do_not_change_with_the_array_that_made_them():
 def test_invalid_values_cannot_be_made(make, message):
     with pytest.raises(InputError, match=message):
         make()
+
+
+@pytest.mark.parametrize(("given", "most"), [(0, False), (1, False), (2, False), (3, True)])
+def test_a_tree_has_lengths_if_most_edges_have_one(given, most):
+    length = np.where(np.arange(5) < given, 1.0, np.nan)
+    tree = Tree(np.array([3, 3, 4, 4, -1]), length, taxa=("A", "B", "C"))
+    assert (tree.has_lengths, tree.has_any_length) == (most, given > 0)
+    assert TreeSet((tree,)).has_lengths == most

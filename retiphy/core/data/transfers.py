@@ -18,7 +18,7 @@ def add_transfers(tree: Tree, transfers: list[Transfer]) -> Network:
     edges = [edge._replace(share=1 - shares.get(edge.child, nan)) for edge in edges]
     for index in drawn:
         donor, recipient = _ends(tree, index)
-        edges.append(Edge(donor, recipient, 0.0 if tree.has_lengths else nan, shares[recipient]))
+        edges.append(Edge(donor, recipient, 0.0 if tree.has_any_length else nan, shares[recipient]))
     events = [
         _event(tree, transfer, _ends(tree, index)[1] if index in drawn else None)
         for index, transfer in enumerate(transfers)
@@ -40,7 +40,7 @@ def _subdivided(tree: Tree, transfers: list[Transfer], chosen: list[int]) -> lis
         cuts.setdefault(transfer.recipient, []).append((transfer.recipient_at, recipient))
     edges = []
     for node, above in enumerate(tree.parent.tolist()):
-        length = tree.spans[node] if above < 0 and tree.has_lengths else tree.length[node]
+        length = tree.spans[node] if above < 0 and tree.has_any_length else tree.length[node]
         lower, height, support = node, 0.0, tree.support[node]
         for fraction, upper in [*sorted(cuts.get(node, ())), (1.0, above)]:
             if upper >= 0:

@@ -95,12 +95,17 @@ class Tree(Data):
 
     @property
     def has_lengths(self) -> bool:
+        """Whether most edges have one. A cladogram may carry a few stray lengths."""
+        return 2 * int(np.isnan(self.length[:-1]).sum()) < self.root
+
+    @property
+    def has_any_length(self) -> bool:
         return not np.isnan(self.length[:-1]).all()
 
     @property
     def spans(self) -> Floats:
         """Lengths to measure with: an absent one is 0, or 1 if all are absent."""
-        spans = np.nan_to_num(self.length, nan=0.0 if self.has_lengths else 1.0)
+        spans = np.nan_to_num(self.length, nan=0.0 if self.has_any_length else 1.0)
         spans[-1] = 0
         return spans
 
@@ -248,8 +253,7 @@ class TreeSet(Data):
 
     @property
     def has_lengths(self) -> bool:
-        """A cladogram may carry a few stray lengths, so most edges of each tree must have one."""
-        return all(np.isnan(tree.length[:-1]).mean() < 0.5 for tree in self if len(tree.taxa) > 1)
+        return all(tree.has_lengths for tree in self if len(tree.taxa) > 1)
 
     def select(self, taxa: Sequence[str]) -> Self:
         self.positions(taxa)

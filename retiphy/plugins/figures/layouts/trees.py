@@ -24,7 +24,7 @@ _WELL_SUPPORTED = 0.7
 
 
 def draw_tree(tree: Tree, palette: Palette, options: DrawOptions, width: float = 0) -> Scene:
-    if options.lengths is None and not TreeSet((tree,)).has_lengths:
+    if options.lengths is None and not tree.has_lengths:
         tree = replace(tree, length=np.full_like(tree.length, np.nan))
     if options.layout == "unrooted":
         return _draw_unrooted(tree, palette, options)
@@ -124,5 +124,5 @@ def _draw_unrooted(tree: Tree, palette: Palette, options: DrawOptions) -> Scene:
     splits = SplitSystem(
         sides, tree.spans[edges], tree.support[edges], tuple(cycle), taxa=tree.taxa
     )
-    lengths = options.lengths if tree.has_lengths else False
+    lengths = options.lengths if tree.has_any_length else False
     return draw_splits(splits, palette, replace(options, lengths=lengths))
