@@ -9,8 +9,8 @@ import numpy as np
 from retiphy.core.context import Context
 from retiphy.core.data import Bools, Floats, Ints, Wordlist
 from retiphy.core.data.base import counted
-from retiphy.plugins.words.cognates import clusters, cognates
-from retiphy.plugins.words.kinship import FAMILY_SHARE, kinship
+from retiphy.plugins.words.cognates import clusters, coded_by
+from retiphy.plugins.words.kinship import FAMILY_SHARE, Overlap
 from retiphy.plugins.words.languages import grouped
 from retiphy.plugins.words.measuring import Ruler
 from retiphy.plugins.words.options import CognateOptions
@@ -41,6 +41,13 @@ class Sets:
     def coded(self) -> Bools:
         return np.array([bool(word.cognates) for word in self.words.words])
 
+    @property
+    def are_shared(self) -> bool:
+        """Whether any set has words of two languages."""
+        holder = np.empty(len(self.size), np.int64)
+        holder[self.of] = self.words.taxon_of
+        return bool((holder[self.of] != self.words.taxon_of).any())
+
     @cached_property
     def related(self) -> Bools:
         return self.kinship > RELATED_SHARE
@@ -48,29 +55,32 @@ class Sets:
 
 def find_sets(words: Wordlist, ruler: Ruler | None, donors: list[int], context: Context) -> Sets:
     """The words stay in their order."""
-    if not words.is_coded:
-        words = cognates(words, CognateOptions(), context)
+    if ruler and not words.is_coded:
+        words = coded_by(ruler, words, CognateOptions(), context)
+    overlap = Overlap.of(words)
     if words.automatic_cognates and ruler:
-        family = _families(words, ruler, donors, context)
+        family = _families(words, overlap.kinship(), ruler, donors, context)
         split = (
             word._replace(cognates=tuple(f"{label} {number}" for label in word.cognates))
             for word, number in zip(words.words, family[words.taxon_of].tolist(), strict=True)
         )
-        words = replace(words, words=tuple(split))
+        words, overlap = replace(words, words=tuple(split)), overlap.within(family)
     numbers: dict[object, int] = {}
     keys = ((w.concept, w.cognates[0]) if w.cognates else i for i, w in enumerate(words.words))
     of = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-    return Sets(words, of, kinship(words))
+    return Sets(words, of, overlap.kinship())
 
 
-def _families(words: Wordlist, ruler: Ruler, donors: list[int], context: Context) -> Ints:
+def _families(
+    words: Wordlist, kinship: Floats, ruler: Ruler, donors: list[int], context: Context
+) -> Ints:
     """Each language's family. A named donor has one to itself."""
     if context.groups:
         family = np.unique(
             [context.groups.get(t, f"\0{t}") for t in words.taxa], return_inverse=True
         )[1]
     else:
-        distances = 1 - kinship(words)
+        distances = 1 - kinship
         np.fill_diagonal(distances, 0)
         family = np.array(clusters(distances, 1 - FAMILY_SHARE))
         between = 1 - distances[family[:, None] != family]

@@ -27,7 +27,10 @@ _KEPT_BYTES = 2**28
 
 
 def cognates(words: Wordlist, options: CognateOptions, context: Context) -> Wordlist:
-    ruler = default_ruler(words, options.distance, context)
+    return coded_by(default_ruler(words, options.distance, context), words, options, context)
+
+
+def coded_by(ruler: Ruler, words: Wordlist, options: CognateOptions, context: Context) -> Wordlist:
     note_unmeasured(ruler, words.words, "They are in no cognate set.", context)
     groups = grouped(ruler, words.concept_of, words.taxon_of)
     if not groups:
