@@ -4,6 +4,7 @@ import numpy as np
 
 from retiphy.core.context import Context
 from retiphy.core.data import Bools
+from retiphy.core.errors import NotApplicable
 from retiphy.plugins.loans.sets import Sets
 from retiphy.plugins.loans.suspicion import Suspicion
 
@@ -16,6 +17,8 @@ BELIEF, DISTINCT, DIALECTS = 0.85, 0.55, 0.75
 
 def by_contacts(sets: Sets, lends: Bools, context: Context) -> Suspicion:
     words = sets.words
+    if len(words.taxa) > MOST_LANGUAGES:
+        raise NotApplicable(f"there are over {MOST_LANGUAGES} languages")
     probability, blamed, donors = np.zeros(len(sets.of)), [], []
     for event in context.run("contact", words).events:
         recipient, source = (

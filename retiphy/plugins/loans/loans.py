@@ -1,6 +1,5 @@
 """The `loans` method: three lines of evidence, and the table that they give."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,7 @@ from retiphy.core.data import Table, Wordlist
 from retiphy.core.data.base import counted
 from retiphy.core.errors import NotApplicable, listing
 from retiphy.plugins.loans import LoanOptions
-from retiphy.plugins.loans.contacts import MOST_LANGUAGES, by_contacts
+from retiphy.plugins.loans.contacts import by_contacts
 from retiphy.plugins.loans.forms import Forms
 from retiphy.plugins.loans.lookalikes import by_lookalikes
 from retiphy.plugins.loans.patterns import by_patterns
@@ -33,11 +32,15 @@ def loans(words: Wordlist, options: LoanOptions, context: Context) -> Table:
         suspicions.append(by_lookalikes(sets, forms, lends))
     else:
         context.note("Without forms, only a loan that is coded in its source's set can be traced.")
-    if len(words.taxa) > MOST_LANGUAGES:
-        context.note(f"Past {MOST_LANGUAGES} languages, loans between close relatives are missed.")
-    elif sets.size.max() > 1:
-        with suppress(NotApplicable):
+    if sets.are_shared:
+        try:
             suspicions.append(by_contacts(sets, lends, context))
+        except NotApplicable as refusal:
+            # What follows the reason is advice for someone who asked for `contact` itself.
+            reason = str(refusal).partition("; ")[0]
+            context.note(
+                f"Loans between close relatives are missed, as contacts were not sought ({reason})."
+            )
     native = np.prod([1 - suspicion.probability for suspicion in suspicions], axis=0)
     probability = (1 - native) * ~np.isin(words.taxon_of, named)
     rows = [

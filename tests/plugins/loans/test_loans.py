@@ -7,10 +7,16 @@ import pytest
 
 import retiphy
 from retiphy import InputError, Word, Wordlist
-from retiphy.plugins.loans import descent
+from retiphy.core import pipeline
+from retiphy.core.context import Context
+from retiphy.core.errors import NotApplicable
+from retiphy.plugins.loans import contacts, descent
 from retiphy.plugins.loans.adaptation import Adaptation
 from retiphy.plugins.loans.alignment import INSERTION
+from retiphy.plugins.loans.forms import Forms
+from retiphy.plugins.loans.sets import find_sets
 from retiphy.plugins.loans.spelling import spell
+from retiphy.plugins.words.kinship import kinship
 from tests.samples import random_tree
 
 
@@ -66,6 +72,30 @@ def test_a_family_without_contact_has_few_loans(coded):
     words = simulated(21, languages=20, contacts=0)
     rows = retiphy.run("loans", words if coded else changed(words, cognates=())).value.rows
     assert np.mean([row["probability"] > 0.5 for row in rows]) < 0.01
+
+
+def test_kinship_is_that_of_the_sets_as_cut_between_families(strangers):
+    words = changed(strangers[0], cognates=())
+    context = Context(groups={taxon: taxon[0] for taxon in words.taxa})
+    sets = find_sets(words, Forms(words, context).ruler, [0], context)
+    assert np.array_equal(sets.kinship, kinship(sets.words))
+
+
+def test_a_note_says_why_contacts_were_not_sought(monkeypatch):
+    def refuse_contact(method, *_):
+        if method.name == "contact":
+            raise NotApplicable("it needs about 9.0 GB; nj would fit")
+
+    monkeypatch.setattr(pipeline, "check_memory", refuse_contact)
+    notes = retiphy.run("loans", retiphy.example()).notes
+    assert notes[-1].endswith("contacts were not sought (contact: it needs about 9.0 GB).")
+    monkeypatch.setattr(contacts, "MOST_LANGUAGES", 3)
+    assert "over 3 languages" in retiphy.run("loans", retiphy.example()).notes[-1]
+
+
+def test_unrelated_languages_need_no_note_about_contacts(strangers):
+    words = changed(strangers[0].select(["A0", "B1"]), cognates=())
+    assert not any("contacts" in note for note in retiphy.run("loans", words).notes)
 
 
 def test_the_inputs_marks_are_not_evidence():
