@@ -63,7 +63,7 @@ def find_groups(data: Data, given: str, note: Callable[[str], None]) -> dict[str
     named = [values for column, values in columns.items() if column.casefold() == given.casefold()]
     if not named and not Path(given).exists():
         raise unknown("file or column", given, columns)
-    listed = named[0] if named else _groups_in_file(data, given)
+    listed = named[0] if named else _groups_in_file(data, given, note)
     groups = {name: listed[name] for name in sorted(data.taxa) if listed.get(name)}
     if not groups:
         raise InputError("none of the taxa has a group here", given)
@@ -72,11 +72,13 @@ def find_groups(data: Data, given: str, note: Callable[[str], None]) -> dict[str
     return groups
 
 
-def _groups_in_file(data: Data, path: str) -> dict[str, str]:
+def _groups_in_file(data: Data, path: str, note: Callable[[str], None]) -> dict[str, str]:
     """Taxa are in the column that names most of them; groups by their usual name, or next."""
     encoding = data.source.options.get("encoding") if data.source else None
     options = ReadOptions(table_layout="plain", encoding=str(encoding or ReadOptions.encoding))
     table = part_of(read(path, options), Table)
+    for sentence in table.source.notes if table.source else ():
+        note(f"{Path(path).name}: {sentence}")
     if len(table.columns) < 2:
         raise InputError("expected two columns, taxon and group", path)
     cells = {c: ["" if r.get(c) is None else str(r[c]) for r in table.rows] for c in table.columns}

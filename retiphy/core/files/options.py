@@ -23,6 +23,9 @@ class ReadOptions:
     totals: Literal["auto", "keep", "drop"] = option(
         "auto", "Whether a table's last row or column, labelled Total, is data."
     )
+    footnotes: Literal["auto", "keep", "drop"] = option(
+        "auto", "Whether a table's last rows, which look like remarks, are data."
+    )
     sheet: str | None = option(None, "The sheet of a workbook to read.")
     coding: str | None = option(None, "Which detection method's cognate sets to take from CLDF.")
     uncoded: tuple[str, ...] = option(("0",), "Cognate codes that mean 'not coded', or 'none'.")

@@ -1,5 +1,7 @@
 """The usual names of a wordlist's columns, as `cells.key` spells them, best first."""
 
+from retiphy.plugins.formats.tables.cells import key
+
 TAXON = (
     *("doculect", "language", "languagename", "taxon", "taxa", "taxonname", "variety", "dialect"),
     *("lect", "lang", "languages", "species", "languageid", "doculectid", "langid"),
@@ -65,3 +67,13 @@ ROLES = {
     "loan": LOAN + STATUS,
     "donor": DONOR,
 }
+
+
+def word_columns(header: list[str]) -> list[int]:
+    """In a table with a word a row, the columns that no word can leave empty."""
+    keys = [key(name) for name in header]
+    found = [
+        next((keys.index(name) for name in ROLES[role] if name in keys), -1)
+        for role in ("taxon", "concept")
+    ]
+    return [] if -1 in found else found

@@ -9,6 +9,7 @@ from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables import plain
 from retiphy.plugins.formats.tables.cldf import reading as cldf
 from retiphy.plugins.formats.tables.delimited import Row, find_delimiter, split_lines, split_rows
+from retiphy.plugins.formats.tables.footnotes import Footnotes
 from retiphy.plugins.formats.tables.layouts import label_column, layout_of
 from retiphy.plugins.formats.tables.matrices import characters, distances, shapes
 from retiphy.plugins.formats.tables.numbers import NumberReader
@@ -30,7 +31,7 @@ def read_text(file: InputFile) -> Data:
     lines = split_lines(file.text)
     delimiter = {"tab": "\t", "\\t": "\t"}.get(file.options.delimiter or "", file.options.delimiter)
     delimiter = delimiter or find_delimiter(lines)
-    if delimiter is None and file.options.table_layout == "plain":
+    if file.options.table_layout == "plain" and not (delimiter and _divides(delimiter, lines)):
         lines, delimiter = ["\t".join(line.rsplit(maxsplit=1)) for line in lines], "\t"
     if delimiter is None:
         raise InputError("no tabs, commas or semicolons divide it into columns; see --delimiter")
@@ -39,11 +40,19 @@ def read_text(file: InputFile) -> Data:
     return read_rows(split_rows(lines, delimiter), file, delimiter)
 
 
+def _divides(delimiter: str, lines: list[str]) -> bool:
+    """Whether it is in the upper half of the text, and not just in a footnote."""
+    content = [line for line in lines if line.strip()]
+    return any(delimiter in line for line in content[: len(content) // 2 + 1])
+
+
 def _sheet(rows: Iterable[Row], file: InputFile) -> Sheet:
-    """Without totals, and with a matrix's names in the first column."""
+    """Without totals or footnotes, and with a matrix's names in the first column."""
     layout = file.options.table_layout
     totals = Totals("keep" if layout == "plain" else file.options.totals, file.notes)
-    sheet = Sheet(rows, totals)
+    choice = file.options.footnotes
+    footnotes = Footnotes("sure" if (layout, choice) == ("plain", "auto") else choice, file.notes)
+    sheet = Sheet(rows, totals, footnotes)
     if totals.ends_in_column(sheet.header, sheet.sample, sheet.line):
         sheet = sheet.with_columns(range(len(sheet.header) - 1))
     return shapes.with_names_first(sheet) if layout in ("auto", "distances") else sheet

@@ -1,4 +1,4 @@
-"""A table's header and body, found among titles, comments and blank rows."""
+"""A table's header and body, found among titles, comments, footnotes and blank rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -9,6 +9,7 @@ from retiphy.core.errors import InputError, listing
 from retiphy.plugins.formats.tables import columns
 from retiphy.plugins.formats.tables.cells import clean, clean_all, key
 from retiphy.plugins.formats.tables.delimited import SAMPLE, Row
+from retiphy.plugins.formats.tables.footnotes import Footnotes, is_prose
 from retiphy.plugins.formats.tables.numbers import is_number
 from retiphy.plugins.formats.tables.totals import Totals
 
@@ -63,20 +64,24 @@ class Columns:
 class Sheet:
     """The header, the first rows below it, and the rest as a stream that is read once."""
 
-    def __init__(self, rows: Iterable[Row], totals: Totals) -> None:
+    def __init__(
+        self, rows: Iterable[Row], totals: Totals, footnotes: Footnotes | None = None
+    ) -> None:
         content = filter(_has_content, rows)
         start = _first_rows(content)
         if not start:
             raise InputError("the table is empty")
         self._margin = min(_leading_blanks(row) for row in start)
         start = [self._without_margin(row) for row in start]
-        at = _header_position(start)
+        at = _header_position(_above_prose(start))
         self.above = [trimmed(row.cells) for row in start[:at] if not row.marked]
         self.line, self._header_cells = start[at].line, start[at].cells
         self.header = trimmed(self._header_cells)
         self.keys = [key(name) for name in self.header]
         rest = map(self._without_margin, content) if self._margin else content
-        body = filter(self._is_data, chain(start[at + 1 :], rest))
+        body: Iterator[Row] = filter(self._is_data, chain(start[at + 1 :], rest))
+        if footnotes:
+            body = footnotes.without(Row(self.line, self.header), body)
         self._rest = totals.without_row(self.header, body)
         self._start = list(islice(self._rest, SAMPLE))
         self.sample = [trimmed(row.cells) for row in self._start]
@@ -149,6 +154,14 @@ def _filled(row: Row) -> int:
 
 def _is_comment(row: Row, width: int) -> bool:
     return len(row.cells) < width or _filled(row) < 2 or len(trimmed(row.cells)) > width
+
+
+def _above_prose(rows: list[Row]) -> list[Row]:
+    """A footnote's commas may split it into more cells than the header has."""
+    end = len(rows)
+    while end and (is_prose(rows[end - 1].cells) or _filled(rows[end - 1]) < 2):
+        end -= 1
+    return rows[:end] if 2 * end > len(rows) else rows
 
 
 def _header_position(rows: list[Row]) -> int:

@@ -31,7 +31,7 @@ class Totals:
             last = row
         cells = [clean(cell) for cell in last.cells]
         if self._is_doubtful(cells) and cells[0] not in labels:
-            words = _word_columns(header)
+            words = usual.word_columns(header)
             is_sums = any(at >= len(cells) or not cells[at] for at in words)
             is_data = _cannot_be_sums(cells, header, first)
             if self._leave_out(f"row {cells[0]!r}", last.line, is_sums=is_sums, is_data=is_data):
@@ -43,7 +43,7 @@ class Totals:
         width = len(header)
         padded = [(row + [""] * width)[:width] for row in (header, *sample)]
         names, *body = map(list, zip(*padded, strict=True))
-        keyed = _word_columns(header) or header[:3] == usual.SPLIT_COLUMNS
+        keyed = usual.word_columns(header) or header[:3] == usual.SPLIT_COLUMNS
         if not body or keyed or not self._is_doubtful(last := body.pop()):
             return False
         given = [cell for column in body for cell in column[1:] if cell]
@@ -65,16 +65,6 @@ class Totals:
             f"the {what} may hold sums or data; say which with --totals drop or --totals keep",
             line=line,
         )
-
-
-def _word_columns(header: list[str]) -> list[int]:
-    """In a table with a word a row, the columns that no word can leave empty."""
-    keys = [key(name) for name in header]
-    found = [
-        next((keys.index(name) for name in usual.ROLES[role] if name in keys), -1)
-        for role in ("taxon", "concept")
-    ]
-    return [] if -1 in found else found
 
 
 def _cannot_be_sums(cells: list[str], names: list[str], others: list[list[str]]) -> bool:
