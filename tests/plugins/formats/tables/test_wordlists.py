@@ -252,6 +252,12 @@ def test_a_list_without_a_header_is_one_concept(read):
     assert words.words[2] == Word("Faroese", "leg", "leggur")
 
 
+def test_a_title_above_one_concept_is_no_language(read):
+    words = read("Field report\n\nEnglish\tleg\nDanish\tlæg\nFaroese\tleggur\n", "leg.txt")
+    assert words.taxa == ("English", "Danish", "Faroese")
+    assert "read as a title" in words.source.notes[0]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -148,7 +148,7 @@ def read_one_concept(sheet: Sheet, file: InputFile) -> Wordlist:
     """Lines of a language and its word, with no header: the file's name is the concept."""
     entries = Entries()
     body = ((row.line, trimmed(row.cells)) for row in sheet.rows())
-    for line, cells in [*((1, cells) for cells in sheet.above), (sheet.line, sheet.header), *body]:
+    for line, cells in [*_untitled(sheet, file), (sheet.line, sheet.header), *body]:
         cells = cells if len(cells) != 1 else cells[0].split(maxsplit=1)
         if len(cells) < 2 or not cells[0]:
             raise InputError("expected a language and its word", line=line)
@@ -159,3 +159,11 @@ def read_one_concept(sheet: Sheet, file: InputFile) -> Wordlist:
     file.read_from.update(taxon="column 1", concept="the file's name", form="column 2")
     file.notes.append(f"There is no header, so each line is read as a word for {concept!r}.")
     return build(entries, file)
+
+
+def _untitled(sheet: Sheet, file: InputFile) -> list[tuple[int, list[str]]]:
+    """The lines above the first with a tab are words too, unless a blank line sets them off."""
+    if not sheet.above or sheet.line == len(sheet.above) + 1:
+        return list(enumerate(sheet.above, 1))
+    file.notes.append(f"The text above line {sheet.line} is read as a title, and left out.")
+    return []
