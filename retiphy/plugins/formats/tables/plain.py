@@ -49,8 +49,9 @@ def _typed(name: str, cells: list[str]) -> Sequence[object]:
 
 def read_splits(table: Columns) -> SplitSystem:
     """A split a row, and a column for each taxon with 1 on one side of the split."""
-    taxa = table.names[len(usual.SPLIT_COLUMNS) :]
-    columns = [table[index] for index in range(1, len(table.names))]
+    used = [index for index, name in enumerate(table.names) if name or any(table[index])]
+    taxa = [table.names[index] for index in used[len(usual.SPLIT_COLUMNS) :]]
+    columns = [table[index] for index in used[1:]]
     for row, line in enumerate(table.lines):
         weight, support, *side = (cells[row] for cells in columns)
         if not (is_number(weight) and is_number(support or "0") and set(side) <= {"0", "1"}):

@@ -146,3 +146,8 @@ def test_groups_come_from_any_table_of_taxa(read, save, text):
 def test_a_taxon_in_two_groups_is_refused(read, save):
     with pytest.raises(InputError, match="'A' is in two groups"):
         retiphy.run("nj", read(SQUARE), groups=str(save("A,x\nA,y\n", "groups.csv")))
+
+
+def test_splits_may_have_a_delimiter_at_the_end_of_each_line(read):
+    splits = read("split,weight,support,A,B,C,\n1,2,,0,0,1,\n")
+    assert (splits.taxa, splits.weights.tolist()) == (("A", "B", "C"), [2])
