@@ -1,5 +1,6 @@
 """Finding a file's format, and running its reader."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -18,9 +19,7 @@ def read(path: str | PathLike[str], options: ReadOptions | None = None) -> Data:
         format = _format_of(file)
         if format.read is None:
             raise InputError(f"{format.name} files can be written, but not read")
-        data = load(format.read)(file)
-        if isinstance(data, Table) and Table in format.writes:
-            _refuse_as_a_table(file)
+        data = _run(load(format.read), file, reads_tables=Table in format.writes)
     except InputError as error:
         raise InputError(_shortened(error.message), error.path or path, error.line) from None
     except OSError as error:
@@ -38,6 +37,18 @@ def read(path: str | PathLike[str], options: ReadOptions | None = None) -> Data:
         tuple(path.absolute() for path in (file.path, *file.companions)),
     )
     return data.with_source(source)
+
+
+def _run(reader: Callable[[InputFile], Data], file: InputFile, *, reads_tables: bool) -> Data:
+    try:
+        data = reader(file)
+    except InputError:
+        if reads_tables:
+            _refuse_as_a_table(file)
+        raise
+    if reads_tables and isinstance(data, Table):
+        _refuse_as_a_table(file)
+    return data
 
 
 def _shortened(message: str) -> str:

@@ -76,3 +76,5 @@ def test_damage_names_its_line(refusal):
     assert refusal('{"schema": 1,\n"kind": tree}').startswith("2: damaged JSON")
     commented = "// saved\n" + json.dumps(TREE, indent=1)
     assert refusal(commented, "a.json").startswith("1: damaged JSON")
+    ragged = '// saved\n{"a": 1,\n"b": 2,\n"c": [1,2,3,4,5,6,7],\n"d": 4,\n"e": 5}'
+    assert refusal(ragged, "a.json").startswith("1: damaged JSON")
