@@ -88,14 +88,10 @@ def show_events(events: Sequence[Event]) -> None:
             "parents": parents_of(event),
             "donor's share": _span(event.details.get("interval"), "{:.0%}".format),
             "words": len(event.words) or None,
-            "evidence": stacked(
-                _text(event.details[key])
-                for key in ("evidence", "strength")
-                if key in event.details
-            ),
             "score": event.details.get("score"),
             "length": event.length,
             "support": None if event.support is None else f"{event.support:.0%}",
+            "evidence": event.details.get("strength"),
             "window": _span(event.details.get("window", ""), _date, absent="none"),
         }
         for event in events

@@ -91,11 +91,11 @@ class Analysis:
         idle = sorted({*self.context.set, *self.context.via} - taken)
         return [f"The step {name} was not taken, so choosing it had no effect." for name in idle]
 
-    def finish(self, stage: Stage) -> Result[Any]:
+    def finish(self, stage: Stage, resample: bool = True) -> Result[Any]:
         """Add support, map onto the backbone, and record the history."""
         value, context = stage.value, replace(self.context)
         built_from = [s.value for s in stage.lineage()[:-1] if isinstance(s.value, DistanceMatrix)]
-        if self.settings.bootstrap:
+        if self.settings.bootstrap and resample:
             from retiphy.core.bootstrap import bootstrap
 
             value = bootstrap(stage, self.settings.bootstrap, context)

@@ -9,14 +9,14 @@ from tests.samples import random_tree
 
 
 def test_an_event_shows_its_words_and_telling_details(capsys):
-    details = {"interval": [0.1, 0.35], "evidence": 21.5, "strength": "strong", "directed": False}
+    details = {"interval": [0.1, 0.35], "strength": "strong", "directed": False}
     transfers = [
         Transfer(0, 5, 0.2, words=("eye", "ear", "egg"), details={**details, "window": [0, 1726]}),
         Transfer(1, 6, 0.3, details={"window": None}),
     ]
     show_result(Result(Network.from_tree(random_tree(8), transfers)))
     shown = " ".join(capsys.readouterr().out.split())
-    assert "10% to 35% 3 21.5 0 to 1,726 20% t5 strong (direction unknown)" in shown
+    assert "10% to 35% 3 strong 0 to 1,726 20% t5 (direction unknown)" in shown
     assert shown.endswith(" none 30% t6 -o FILE.svg draws the network; -o FILE.json saves it all.")
     assert "support" not in shown
 

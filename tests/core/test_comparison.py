@@ -54,6 +54,19 @@ def test_events_are_untested_without_a_test_and_judged_by_a_bootstrap():
         assert row.verdict == ("supported" if row.event.support >= 0.7 else "unsupported")
 
 
+def test_a_calibrated_method_is_judged_by_its_own_support_and_not_resampled():
+    faint = {"languages": 12, "contacts": 3, "contact_age": "ancient"}
+    words = retiphy.run("simulate", seed=3, **faint).value[retiphy.Wordlist]
+    comparison = retiphy.compare(
+        words, methods=["contact"], bootstrap=3, set={"contact.min_support": 0.05}
+    )
+    events = [row.event for row in comparison.reticulations]
+    assert not any("recipient_support" in event.details for event in events)
+    verdicts = [row.verdict for row in comparison.reticulations]
+    assert verdicts == ["supported" if e.support >= 0.7 else "unsupported" for e in events]
+    assert "unsupported" in verdicts
+
+
 def test_row_order_changes_nothing(comparison):
     again = retiphy.compare(shuffled(retiphy.example()))
     for key in ("findings", "differences", "reticulations"):

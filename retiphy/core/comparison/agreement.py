@@ -13,7 +13,7 @@ from retiphy.core.errors import listing
 # From best to worst.
 Verdict = Literal["supported", "untested", "unsupported"]
 
-# The customary bar for bootstrap support.
+# The customary bar for bootstrap support, and here for a calibrated method's own.
 ENOUGH_SUPPORT = 0.7
 _EVENTS_TOLD = 6
 
@@ -70,12 +70,14 @@ def agree(outcomes: Sequence[Outcome]) -> list[Reticulation]:
 
 def _verdict(reports: dict[str, Event], tests: list[str]) -> Verdict:
     """A calibrated method has the last word, since a bootstrap repeats any bias of its method."""
-    supports = [event.support for event in reports.values() if event.support is not None]
     if tests:
-        return "supported" if reports.keys() & set(tests) else "unsupported"
-    if supports:
-        return "supported" if max(supports) >= ENOUGH_SUPPORT else "unsupported"
-    return "untested"
+        tested = [reports[name].support for name in tests if name in reports]
+        supports = [1.0 if support is None else support for support in tested] or [0.0]
+    else:
+        supports = [event.support for event in reports.values() if event.support is not None]
+    if not supports:
+        return "untested"
+    return "supported" if max(supports) >= ENOUGH_SUPPORT else "unsupported"
 
 
 def with_verdicts(outcome: Outcome, reticulations: Sequence[Reticulation]) -> Outcome:

@@ -76,7 +76,7 @@ def _attempt(analysis: Analysis, method: Method, *, asked: bool) -> Outcome:
                 f"--method {method.name} runs it all the same"
             )
         stage, start = analysis.pipeline.run(method), perf_counter()
-        result = analysis.finish(stage)
+        result = analysis.finish(stage, resample=not method.calibrated)
     except RetiphyError as error:
         return Outcome(method, error=error)
     return Outcome(method, result, seconds=stage.seconds + perf_counter() - start)

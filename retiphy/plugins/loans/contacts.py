@@ -29,7 +29,7 @@ def by_contacts(sets: Sets, lends: Bools, context: Context) -> Suspicion:
             continue
         share = sets.kinship[np.ix_(recipient, source)].mean()
         belief = np.interp(share, [DISTINCT, DIALECTS], [BELIEF, 0])
-        belief /= 1 if event.details["directed"] else 2
+        belief *= event.support or 0
         carried = np.isin(words.concept_of, [words.concepts.index(name) for name in event.words])
         lent = np.isin(sets.of, sets.of[np.isin(words.taxon_of, source)])
         found = np.flatnonzero(carried & lent & np.isin(words.taxon_of, recipient))

@@ -33,7 +33,9 @@ def methods_paragraph(comparison: Comparison) -> tuple[str, list[str]]:
     compared = [named(step) for step in history.steps if step.method in comparison.results]
     sentences.append(f"Results were obtained with {listing(compared, most=99)}.")
     if replicates := history.settings.get("bootstrap"):
-        sentences.append(f"Support comes from {replicates:,} bootstrap replicates.")
+        own = [outcome.method.name for outcome in comparison.outcomes if outcome.method.calibrated]
+        but = f", but for {listing(own)}, which has its own" if own else ""
+        sentences.append(f"Support comes from {replicates:,} bootstrap replicates{but}.")
     if used := dict.fromkeys(difference.metric for difference in comparison.differences):
         metrics = [name + cite(installed().metrics[name].citation) for name in used]
         sentences.append(f"They were compared by {listing(metrics, most=99)}.")

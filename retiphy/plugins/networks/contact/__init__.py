@@ -1,4 +1,4 @@
-"""Contact inferred by likelihood, and reported only where it passes a calibrated test."""
+"""Contact inferred from the posterior over dated histories, each event with its probability."""
 
 from dataclasses import dataclass
 
@@ -16,12 +16,12 @@ MOST_TAXA = 1500
 
 @dataclass(frozen=True)
 class ContactOptions:
-    strictness: float = option(
-        0.0, "Log-likelihood units added to the evidence that an event needs.", min=-5
+    min_support: float = option(
+        0.5, "Report the contacts whose probability is above this.", min=0.05, max=1
     )
-    max_events: int = option(40, "Stop after this many events.", min=0)
+    max_events: int = option(60, "The most contacts that a history may have.", min=0, max=500)
     forms: bool = option(True, "Use the words' forms as evidence, where there are any.")
-    effort: float = option(1.0, "Multiplies the budget of work for the search.", min=0.01)
+    effort: float = option(1.0, "Multiplies the length of the chains.", min=0.01, max=1000)
 
 
 def _objection(data: Data) -> str | None:
@@ -41,10 +41,12 @@ def _all_strangers(words: Wordlist) -> bool:
     return words.is_coded and bool(np.triu(kinship(words), 1).max() < FAMILY_SHARE)
 
 
-def _memory(data: Wordlist | CharacterMatrix, _: object) -> float:
-    taxa = len(data.taxa)
+def _memory(data: Wordlist | CharacterMatrix, options: ContactOptions) -> float:
+    """Four chains' messages, the likeness of forms, and the samples' meanings."""
+    taxa, contacts = len(data.taxa), options.max_events
     sets = data.size if isinstance(data, CharacterMatrix) else len(data.words) / taxa**0.35
-    return 30 * taxa * sets + 1000 * taxa * data.units + 60 * taxa**2
+    messages = 140 * (taxa + contacts) * (sets + 3 * data.units)
+    return messages + min(4e8, 4 * taxa**2 * data.units) + 1000 * contacts * data.units + 1e5 * taxa
 
 
 @hookimpl
@@ -52,13 +54,13 @@ def retiphy_methods() -> list[Method]:
     return [
         Method(
             "contact",
-            "A likelihood network of the contacts that pass a calibrated test.",
+            "A Bayesian network of contacts, each with its probability and words.",
             takes=(Wordlist, CharacterMatrix),
             gives=Network,
             run="retiphy.plugins.networks.contact.analysis:contact",
             options=ContactOptions,
             citation="Felsenstein (1981), Journal of Molecular Evolution 17: 368-376; "
-            "Jin, Nakhleh, Snir & Tuller (2006), Bioinformatics 22: 2604-2611",
+            "Green (1995), Biometrika 82: 711-732",
             requires=_objection,
             memory=_memory,
             compare_up_to=700,

@@ -6,15 +6,20 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from retiphy.core.data import Bools, Floats, Word, Wordlist
+from retiphy.core.context import Context
+from retiphy.core.data import Bools, Ints, Word, Wordlist
+from retiphy.plugins.networks.contact.sampler.vectors import WIDTH, Singles, zeros
+from retiphy.plugins.words.cognates import default_ruler
+from retiphy.plugins.words.word_trees import cognate_sets
 
 Form = tuple[str, ...]
 
 # Forms of different sets count as one word if they are this alike, and long enough to tell.
 SAME_WORD = 0.26
 LONG_ENOUGH = 4
-# The least chance that real loans look no nearer than other cognates, as spelling may hide them.
-MISLEADING = 0.05
+# A loan's distance from its source is about this, but some look no nearer than other cognates.
+LOAN_DISTANCE, DISGUISED = 0.12, 0.1
+MOST_PAIRS = 1e8
 # Accents, and signs of stress and length, differ more between sources than between words.
 MARKS = {"Mn", "Lm", "Sk", "Po", "Pf"}
 
@@ -51,47 +56,31 @@ def with_loans_rejoined(table: Bools, forms: list[set[Form]]) -> Bools:
     return table
 
 
-class Resemblance:
-    """Loans are more like the donor's words than the cognates that both sides inherited."""
+def likeness_of(
+    words: Wordlist | None, concepts: tuple[str, ...], order: Ints, context: Context
+) -> Singles | None:
+    """By two taxa and meaning, the log odds of their cognates' distance if one is a loan.
 
-    def __init__(self, words: Wordlist, concepts: tuple[str, ...]) -> None:
-        position = {concept: index for index, concept in enumerate(concepts)}
-        self.meanings = len(concepts)
-        self.held: list[list[tuple[tuple[int, str], Form]]] = [[] for _ in words.taxa]
-        for word, taxon in zip(words.words, words.taxon_of.tolist(), strict=True):
-            if form := form_of(word):
-                self.held[taxon].append(((position[word.concept], word.cognates[0]), form))
-
-    def evidence(
-        self, recipient: list[int], donor: list[int], carried: Floats, gap: float
-    ) -> float:
-        """A log likelihood ratio from the ranks of the distances, which need no model of change.
-
-        Without contact, the words that a transfer is said to carry have even ranks among the
-        rest. With it, they either do too (if it is old) or crowd towards the nearest. The wider
-        the `gap` between its parents, the less alike are inherited words, and the surer the latter.
-        """
-        apart = self._nearest(recipient, donor)
-        loan, apart = carried[np.isfinite(apart)], apart[np.isfinite(apart)]
-        inherited = (1 - loan) * ~np.eye(len(loan), dtype=bool)
-        farther = (np.sign(apart - apart[:, None]) + 1) / 2
-        rank = ((farther * inherited).sum(axis=1) + 0.5) / (inherited.sum(axis=1) + 1)
-        crowded = np.log(1 - loan + loan * 3 * rank**2).sum()
-        even = max(np.exp(-(gap**2)) / 2, MISLEADING)
-        return float(np.logaddexp(np.log(even), np.log1p(-even) + crowded))
-
-    def _nearest(self, recipient: list[int], donor: list[int]) -> Floats:
-        """For each meaning, the least distance between cognates on the two sides."""
-        taken, given = self._forms(recipient), self._forms(donor)
-        nearest = np.full(self.meanings, np.inf)
-        for key in taken.keys() & given.keys():
-            apart = cdist([*taken[key]], [*given[key]], scorer=Levenshtein.normalized_distance)
-            nearest[key[0]] = min(nearest[key[0]], apart.min())
-        return nearest
-
-    def _forms(self, taxa: list[int]) -> dict[tuple[int, str], set[Form]]:
-        forms: dict[tuple[int, str], set[Form]] = {}
-        for taxon in taxa:
-            for key, form in self.held[taxon]:
-                forms.setdefault(key, set()).add(form)
-        return forms
+    The odds average 1 over the cognates of each two taxa. So related spellings and slow change
+    are no evidence, and it counts only if the words that a contact carries are the nearest.
+    """
+    if words is None:
+        return None
+    taxa = len(words.taxa)
+    if taxa**2 * len(concepts) > MOST_PAIRS:
+        context.note("There are too many words for contact to compare their forms.")
+        return None
+    ruler, sets = default_ruler(words, None, context), cognate_sets(words)
+    likeness = zeros(taxa, taxa, -(-len(concepts) // WIDTH))
+    odds = likeness.reshape(taxa, taxa, -1)
+    for index, meaning in enumerate(order):
+        for members in sets[concepts[meaning]].values():
+            if len(members := members[ruler.measurable[members]]) > 1:
+                (apart, row), holder = ruler.among(members), words.taxon_of[members]
+                alike = np.exp(-apart[np.ix_(row, row)] / LOAN_DISTANCE, dtype=np.float32)
+                np.maximum.at(odds[:, :, index], (holder[:, None], holder), alike)
+    for taker in odds:
+        known = taker > 0
+        mean = taker.sum(axis=1, keepdims=True) / np.maximum(known.sum(axis=1, keepdims=True), 1)
+        taker[:] = known * np.log(DISGUISED + (1 - DISGUISED) * taker / np.maximum(mean, 1e-9))
+    return likeness

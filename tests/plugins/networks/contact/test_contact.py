@@ -83,8 +83,16 @@ def test_limits_on_the_search_are_noted():
     capped = retiphy.run("contact", words, max_events=0)
     assert not capped.value.events
     assert any("--max-events" in note for note in capped.notes)
-    assert not retiphy.run("contact", words, strictness=1000).value.events
-    assert any("budget" in note for note in retiphy.run("contact", words, effort=0.01).notes)
+    assert not retiphy.run("contact", words, min_support=1).value.events
+
+
+@pytest.mark.parametrize("synonyms", [0, 0.1])
+def test_threads_change_nothing_and_the_model_follows_the_list(synonyms):
+    words, _ = simulate(107, synonyms=synonyms)
+    one, two = (retiphy.run("contact", words, threads=threads).value for threads in (1, 2))
+    assert_same(one, two)
+    assert one.details["model"] == ("lingering" if synonyms else "replacing")
+    assert one.events[0].support > 0.9
 
 
 @pytest.mark.parametrize("taxa", [2, 3, 4, 9])

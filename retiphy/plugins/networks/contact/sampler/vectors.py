@@ -6,14 +6,19 @@ kernels read like scalar code, and LLVM picks the widest instructions that the p
 
 import operator
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
 
+Singles = NDArray[np.float32]
 WIDTH = 16
+EXP_LIMIT = 20.0
+LOG_TWO = 0.6931471805599453
 # In annotations; a vector exists only in compiled code.
 Vector = Any
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
@@ -30,20 +35,23 @@ VECTOR = VectorType()
 register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 
 
+def zeros(*shape: int) -> Singles:
+    """Vectors that each fill one line of the processor's cache."""
+    size = prod(shape) * WIDTH
+    spacious = np.zeros(size + WIDTH, np.float32)
+    skipped = -spacious.ctypes.data // spacious.itemsize % WIDTH
+    return spacious[skipped : skipped + size].reshape(*shape, WIDTH)
+
+
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     array_type, index_type = signature.args[:2]
-    array = context.make_array(array_type)(context, builder, arguments[0])
-    index = [
-        context.cast(builder, value, kind, types.intp)
-        for value, kind in zip(cgutils.unpack_tuple(builder, arguments[1]), index_type, strict=True)
-    ]
-    index.append(context.get_constant(types.intp, 0))
-    pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
-    return builder.bitcast(pointer, _FLOATS.as_pointer())
+    data = context.make_array(array_type)(context, builder, arguments[0]).data
+    index = context.cast(builder, arguments[1], index_type, types.intp)
+    return builder.gep(builder.bitcast(data, _FLOATS.as_pointer()), [index])
 
 
-def _holds_vectors(array: Any, index: Any) -> bool:
-    return bool((array.dtype, array.layout, array.ndim) == (types.float32, "C", len(index) + 1))
+def _holds_vectors(array: Any) -> bool:
+    return bool((array.dtype, array.layout) == (types.float32, "C"))
 
 
 def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
@@ -56,12 +64,12 @@ def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    """`array[index]`, where the last axis has length WIDTH."""
+    """The vector at that place in an array whose last axis has length WIDTH, as if flat."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4)
 
-    return (VECTOR(array, index), emit) if _holds_vectors(array, index) else None
+    return (VECTOR(array, index), emit) if _holds_vectors(array) else None
 
 
 @intrinsic
@@ -69,7 +77,7 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
 
-    return (types.none(array, index, VECTOR), emit) if _holds_vectors(array, index) else None
+    return (types.none(array, index, VECTOR), emit) if _holds_vectors(array) else None
 
 
 @intrinsic
@@ -102,13 +110,48 @@ def log(_: Any, vector: Any) -> Any:
         mantissa = builder.add(builder.and_(bits, _INTEGERS([0x7FFFFF] * WIDTH)), root_half)
         rest = builder.bitcast(mantissa, _FLOATS)
         ratio = builder.fdiv(builder.fsub(rest, one), builder.fadd(rest, one))
-        square, series = builder.fmul(ratio, ratio), _FLOATS([2 / 7] * WIDTH)
-        for term in (2 / 5, 2 / 3, 2.0):
-            series = builder.fadd(builder.fmul(series, square), _FLOATS([term] * WIDTH))
-        octaves = builder.fmul(exponent, _FLOATS([0.6931471805599453] * WIDTH))
+        series = _series(builder, builder.fmul(ratio, ratio), (2 / 7, 2 / 5, 2 / 3, 2.0))
+        octaves = builder.fmul(exponent, _FLOATS([LOG_TWO] * WIDTH))
         return builder.fadd(octaves, builder.fmul(ratio, series))
 
     return VECTOR(VECTOR), emit
+
+
+@intrinsic
+def exp(_: Any, vector: Any) -> Any:
+    """Good to 1e-6 between -EXP_LIMIT and EXP_LIMIT, and level beyond them."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value = arguments[0]
+        for sign, limit in ((">", EXP_LIMIT), ("<", -EXP_LIMIT)):
+            bound = _FLOATS([limit] * WIDTH)
+            value = builder.select(builder.fcmp_ordered(sign, value, bound), bound, value)
+        octaves = builder.fmul(value, _FLOATS([1 / LOG_TWO] * WIDTH))
+        biased = builder.fptosi(builder.fadd(octaves, _FLOATS([127.5] * WIDTH)), _INTEGERS)
+        whole = builder.sitofp(builder.sub(biased, _INTEGERS([127] * WIDTH)), _FLOATS)
+        rest = builder.fsub(value, builder.fmul(whole, _FLOATS([LOG_TWO] * WIDTH)))
+        series = _series(builder, rest, (1 / 720, 1 / 120, 1 / 24, 1 / 6, 1 / 2, 1.0, 1.0))
+        power = builder.bitcast(builder.shl(biased, _INTEGERS([23] * WIDTH)), _FLOATS)
+        return builder.fmul(series, power)
+
+    return VECTOR(VECTOR), emit
+
+
+@intrinsic
+def least(_: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", *arguments), *arguments)
+
+    return VECTOR(VECTOR, VECTOR), emit
+
+
+def _series(builder: Any, value: Any, terms: tuple[float, ...]) -> Any:
+    """A polynomial, from its highest term down."""
+    result = _FLOATS([terms[0]] * WIDTH)
+    for term in terms[1:]:
+        product = builder.fmul(result, value, flags=["contract"])
+        result = builder.fadd(product, _FLOATS([term] * WIDTH), flags=["contract"])
+    return result
 
 
 def _define(instruction: str, *operators: Callable[..., Any]) -> None:
@@ -127,6 +170,6 @@ def _define(instruction: str, *operators: Callable[..., Any]) -> None:
 
 
 _define("fadd", operator.add, operator.iadd)
-_define("fsub", operator.sub)
+_define("fsub", operator.sub, operator.isub)
 _define("fmul", operator.mul, operator.imul)
 _define("fdiv", operator.truediv)

@@ -1,0 +1,64 @@
+"""The contacts of all sampled histories, each told by the leaves below three lineages."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from retiphy.core.data import Bools, Floats, Ints
+from retiphy.core.data.masks import to_rows
+from retiphy.plugins.networks.contact.walker import Sample
+
+RECIPIENT, OWN_LINE, DONOR = range(3)
+MOST_CANDIDATES = 1500
+
+
+class Readings:
+    """A candidate contact is three clades too, and is compared with every reading."""
+
+    def __init__(self, samples: list[Sample], taxa: int) -> None:
+        told = [(index, *found) for index, sample in enumerate(samples) for found in _told(sample)]
+        self.samples, self.taxa = len(samples), taxa
+        self.clades = sorted({clade for *_, clades in told for clade in clades})
+        number = {clade: index for index, clade in enumerate(self.clades)}
+        roles = [[number[clade] for clade in clades] for *_, clades in told]
+        self.roles = np.array(roles, int).reshape(-1, 3)
+        self.sample = np.array([index for index, *_ in told], int)
+        self.age = np.array([samples[index].contacts[k]["age"] for index, k, _ in told])
+        self.carried = np.array([samples[index].carried[k] for index, k, _ in told])
+
+    def seen(self, chosen: Bools) -> Bools:
+        """The samples that have any of these readings."""
+        return np.bincount(self.sample[chosen], minlength=self.samples) > 0
+
+    def overlaps(self, clades: Sequence[int]) -> tuple[Floats, Bools]:
+        """Jaccard's index of each given clade and each sampled one, and whether it holds it."""
+        given, sampled = (to_rows(some, self.taxa).astype(float) for some in (clades, self.clades))
+        shared, sizes = given @ sampled.T, sampled.sum(axis=1)
+        return shared / (given.sum(axis=1)[:, None] + sizes - shared), shared == sizes
+
+    def relate(self, related: Bools, candidates: Ints, mine: int, theirs: int) -> Bools:
+        """By candidate and reading, whether a lineage of the one is so related to the other's."""
+        return related[candidates[:, mine]][:, self.roles[:, theirs]]
+
+    def matches(self, overlap: Floats, candidates: Ints) -> tuple[Bools, Bools]:
+        """The readings that tell of each candidate, as it is or with its parents swapped."""
+        alike = overlap >= 1 / 3
+        recipient = self.relate(overlap >= 1 / 2, candidates, RECIPIENT, RECIPIENT)
+        same = recipient & self.relate(alike, candidates, DONOR, DONOR)
+        swapped = self.relate(alike, candidates, OWN_LINE, DONOR)
+        swapped &= self.relate(alike, candidates, DONOR, OWN_LINE)
+        return same, recipient & swapped & ~same
+
+
+def commonest(roles: Ints) -> Ints:
+    distinct, counts = np.unique(roles, axis=0, return_counts=True)
+    return distinct[np.argsort(-counts, kind="stable")[:MOST_CANDIDATES]]
+
+
+def _told(sample: Sample) -> Iterator[tuple[int, tuple[int, int, int]]]:
+    """Loans between sisters cannot be told from inheritance, so they are left out."""
+    parent, clades = sample.nodes["parent"], sample.clades
+    for index, (recipient, donor) in enumerate(sample.contacts[["recipient", "donor"]].tolist()):
+        if parent[recipient] != parent[donor]:
+            own_line = clades[parent[recipient]] ^ clades[recipient]
+            yield index, (clades[recipient], own_line, clades[donor])

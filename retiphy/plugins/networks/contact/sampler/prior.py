@@ -1,0 +1,73 @@
+"""How likely a history is before any word is seen."""
+
+from math import inf, log
+from typing import NamedTuple
+
+from retiphy.core.data import Floats
+from retiphy.plugins.networks.contact.sampler.history import (
+    BOTH_SIDES,
+    History,
+    lineage,
+    parting,
+    step,
+)
+
+OLDEST = 8.0
+# The spread of the lineages' log rates is about this, with the weight of this many lineages.
+USUAL_SPREAD, SPREAD_WEIGHT, WIDEST_SPREAD = 0.25, 6.0, 0.5
+COST_STEP = 0.025
+
+
+class Prior(NamedTuple):
+    costs: Floats  # of a contact, by the time since its lineages parted, in steps of COST_STEP
+    first_cost: float  # what the first costs besides; each makes the next likelier
+    ancients: float  # the odds on one ancient language; each makes the next likelier
+
+
+@step
+def log_prior(history: History, prior: Prior) -> float:
+    """Minus infinity for an impossible history. It also finds the edges of each contact."""
+    nodes, count = history.nodes, history.whole[0].contacts
+    taxa, depth = (len(nodes) + 1) // 2, nodes[history.whole[0].root].age
+    time = scatter = result = 0.0
+    ancients = 0
+    for index in range(len(nodes)):
+        node = nodes[index]
+        scatter += node.log_pace**2
+        if node.parent >= 0:
+            above = nodes[node.parent]
+            astray = node.side == BOTH_SIDES or (
+                above.side != node.side and above.side != BOTH_SIDES
+            )
+            if astray or not 0 <= node.age < above.age < OLDEST:
+                return -inf
+            time += above.age - node.age
+        if index < taxa and node.age > 0:
+            odds = (ancients + prior.ancients) / (taxa - ancients)
+            result += log(odds / depth)
+            ancients += 1
+    # A Yule process and log-normal rates, with the birth rate and the spread integrated out.
+    result -= (taxa - 1) * log(time + 0.05)
+    weight, scatter = len(nodes) + SPREAD_WEIGHT, scatter + SPREAD_WEIGHT * USUAL_SPREAD**2
+    variance = min(scatter / weight, WIDEST_SPREAD**2)
+    result -= (weight * log(variance) + scatter / variance) / 2
+    for index in range(count):
+        result += _log_density(history, index, prior) - log(time)
+        result -= prior.first_cost / (index + 1) ** 2
+    return result
+
+
+@step
+def _log_density(history: History, index: int, prior: Prior) -> float:
+    """A contact falls anywhere on the tree, and its donor is any lineage of that time."""
+    nodes, contact = history.nodes, history.contacts[index]
+    recipient = contact.recipient = lineage(nodes, contact.taker, contact.age)
+    donor = contact.donor = lineage(nodes, contact.giver, contact.age)
+    if recipient == donor or contact.age <= max(nodes[recipient].age, nodes[donor].age):
+        return -inf
+    others = 0
+    for node in range((len(nodes) + 1) // 2, len(nodes)):
+        others += nodes[node].age > contact.age
+    apart = parting(nodes, recipient, donor) - contact.age
+    cost = prior.costs[min(int(apart / COST_STEP), len(prior.costs) - 1)]
+    return float(-cost - log(others * nodes[recipient].size * nodes[donor].size))

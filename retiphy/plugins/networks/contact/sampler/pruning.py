@@ -1,0 +1,134 @@
+"""Felsenstein's pruning on a network, for sixteen meanings at a time.
+
+Each meaning follows one tree, set by which contacts carried it. A vertex's message is the
+likelihood of what lies below, seen from the top of its edge and scaled to a mean of 1. There are
+two models of how words change.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from retiphy.core.data import Ints
+from retiphy.plugins.networks.contact.sampler.graph import FIRST_GATE, OPEN, SHUT, Graph
+from retiphy.plugins.networks.contact.sampler.history import step
+from retiphy.plugins.networks.contact.sampler.vectors import Singles, exp, fill, load, log, store
+
+# The rows that head a block. Where words linger, the second stands for every unrecorded set.
+LOG_SCALE, BASE, WEIGHT = range(3)
+# Two messages, without and with the contact in focus, for both a history and its rival.
+PLACES = 4
+# However short an edge is, a word can change on it.
+MOST_KEPT = 0.999999
+
+
+class Words(NamedTuple):
+    """The last axis is the meaning within a block."""
+
+    lingering: bool
+    start: Ints  # each block's first row
+    rate: Singles  # block
+    surprise: Singles  # block: the odds against a new word being any one recorded set
+    unrecorded: Singles  # block: how many other sets it could be
+    gates: Singles  # gate, block
+    messages: Singles  # place, row
+
+
+class Flow(NamedTuple):
+    """Where the rows of two messages start, those of the one that they make, and its gate's."""
+
+    left: int
+    right: int
+    out: int
+    gate: int
+    length: float
+    counts: float  # whether the right one's scale does: below a contact, it has two ways up
+
+
+@step
+def update(
+    words: Words, graph: Graph, count: int, known: Graph, focus: int, anew: bool | np.bool_
+) -> None:
+    """Work out the messages that differ from a `known` graph's, without overwriting those."""
+    vertices, kept, rows = graph.vertices, FIRST_GATE + 2 * focus, words.messages.shape[1]
+    for index in graph.order[:count]:
+        vertex, old = vertices[index], known.vertices[index]
+        left, right = vertices[vertex.left], vertices[vertex.right]
+        in_focus = kept <= vertex.gate <= kept + 1
+        moved = vertex.left != old.left or vertex.right != old.right or vertex.length != old.length
+        vertex.fresh = anew | moved | left.fresh | right.fresh
+        vertex.forked, vertex.place = in_focus | left.forked | right.forked, old.place
+        if not vertex.fresh:
+            continue
+        vertex.place ^= 2
+        for carried in range(1 + vertex.forked):
+            gate = (OPEN if vertex.gate - kept == carried else SHUT) if in_focus else vertex.gate
+            flow = Flow(
+                rows * (left.place + carried * left.forked),
+                rows * (right.place + carried * right.forked),
+                rows * (vertex.place + carried),
+                len(words.rate) * gate,
+                vertex.length,
+                0.0 if vertex.gate > SHUT and vertex.gate % 2 else 1.0,
+            )
+            if words.lingering:
+                _send_lingering(words, flow)
+            else:
+                _send_replaced(words, flow)
+
+
+@step
+def _send_replaced(words: Words, flow: Flow) -> None:
+    """A meaning has one word at a time, and an edge keeps it or draws another.
+
+    A message is a base, its value for a word that nothing below has, and for each set the excess
+    over that, times the chance of drawing the set. The excesses share one weight. Sets of one word
+    match nothing, so they need no row.
+    """
+    messages, left, right, out = words.messages, flow.left, flow.right, flow.out
+    for block in range(len(words.rate)):
+        top, passes = words.start[block], load(words.gates, flow.gate + block)
+        keep = exp(load(words.rate, block) * -flow.length) * MOST_KEPT
+        left_base = load(messages, left + top + BASE)
+        right_base = 1.0 - passes + passes * load(messages, right + top + BASE)
+        left_weight = load(messages, left + top + WEIGHT)
+        right_weight = load(messages, right + top + WEIGHT) * passes
+        meeting = left_weight * right_weight * load(words.surprise, block)
+        left_alone, right_alone = left_weight * right_base, right_weight * left_base
+        mean = left_base + right_base * (1.0 - left_base)
+        for row in range(top + WEIGHT + 1, words.start[block + 1]):
+            one, other = load(messages, left + row), load(messages, right + row)
+            both = one * meeting * other
+            store(messages, out + row, one * left_alone + other * right_alone + both)
+            mean += both
+        weight = keep / mean
+        store(messages, out + top + WEIGHT, weight)
+        store(messages, out + top + BASE, 1.0 - keep + weight * (left_base * right_base))
+        below = load(messages, left + top) + flow.counts * load(messages, right + top)
+        store(messages, out + top + LOG_SCALE, below + log(mean))
+
+
+@step
+def _send_lingering(words: Words, flow: Flow) -> None:
+    """Each set is gained and lost by itself, so that a lineage can have several for a meaning.
+
+    A message is, for each set, 1 less its value where the set is absent.
+    """
+    messages, left, right, out = words.messages, flow.left, flow.right, flow.out
+    for block in range(len(words.rate)):
+        top, passes = words.start[block], load(words.gates, flow.gate + block)
+        keep = exp(load(words.rate, block) * -flow.length) * MOST_KEPT
+        surprise, product = load(words.surprise, block), fill(1.0)
+        scale = load(messages, left + top) + flow.counts * load(messages, right + top)
+        for row in range(top + BASE, words.start[block + 1]):
+            one, other = load(messages, left + row), load(messages, right + row) * passes
+            both = one * other
+            mean = 1.0 + both * surprise
+            store(messages, out + row, keep * (one + other + both * (surprise - 1.0)) / mean)
+            if row == top + BASE:
+                scale += load(words.unrecorded, block) * (both * surprise)
+            elif (row - top) % 6:
+                product *= mean
+            else:
+                scale, product = scale + log(product * mean), fill(1.0)
+        store(messages, out + top + LOG_SCALE, scale + log(product))

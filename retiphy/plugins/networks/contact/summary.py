@@ -1,0 +1,126 @@
+"""From sampled histories to one tree, with the contacts that most of them have."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from retiphy.core.data import Bools, Floats, Ints, Tree
+from retiphy.plugins.networks.contact.readings import DONOR, RECIPIENT, Readings, commonest
+from retiphy.plugins.networks.contact.walker import Sample
+
+# In choosing a tree, a contact counts for this many clades.
+CONTACT_WORTH = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    recipient: int  # nodes of the tree
+    donor: int
+    age: float
+    seen: Bools  # in each sample
+    reversed: float  # the share of samples that have it only the other way round
+    shares: Floats  # the donor's, wherever it is seen
+    carried: Floats  # each meaning's chance
+
+    @property
+    def support(self) -> float:
+        return float(self.seen.mean())
+
+
+class Summary:
+    def __init__(self, samples: list[Sample], taxa: tuple[str, ...]) -> None:
+        self.readings = Readings(samples, len(taxa))
+        typical = _most_typical(samples, self.readings)
+        self.tree, self.ages = (
+            _as_tree(typical, samples, taxa),
+            typical.nodes["age"][typical.upwards],
+        )
+
+    def findings(self, least: float) -> Iterator[Finding]:
+        """Those in over that share of the samples. A reading counts for one of them at most."""
+        readings = self.readings
+        overlap, holds = readings.overlaps(self.tree.clusters)
+        if not len(candidates := self._candidates(overlap)):
+            return
+        same, swapped = readings.matches(overlap, candidates)
+        exactness = 1 + sum(
+            weight * overlap[candidates[:, role]][:, readings.roles[:, role]]
+            for role, weight in ((RECIPIENT, 0.05), (DONOR, 0.1))
+        )
+        # A donor that cannot be pinned down may still lie in one clade, far from the recipient.
+        within = readings.relate(overlap >= 1 / 2, candidates, RECIPIENT, RECIPIENT)
+        within &= readings.relate(holds, candidates, DONOR, DONOR) & self._are_tight(candidates)
+        free = np.ones(len(readings.roles), bool)
+        for direct in (same, same | within):
+            merit = (direct | swapped) * exactness
+            while True:
+                best = int(np.argmax(merit @ free))
+                found = (direct[best] | swapped[best]) & free
+                if readings.seen(found).mean() <= least:
+                    break
+                yield self._finding(candidates[best], overlap, found, direct[best, found])
+                free &= ~found
+
+    def _finding(self, candidate: Ints, overlap: Floats, found: Bools, direct: Bools) -> Finding:
+        readings, alike = self.readings, overlap >= 1 / 3
+        turned = readings.relate(alike, candidate[None], RECIPIENT, DONOR)
+        turned &= readings.relate(alike, candidate[None], DONOR, RECIPIENT)
+        seen, from_donor = readings.seen(found), readings.carried[found] == direct[:, None]
+        return Finding(
+            int(candidate[RECIPIENT]),
+            int(candidate[DONOR]),
+            float(np.median(readings.age[found])),
+            seen,
+            float((readings.seen(turned[0]) & ~seen).mean()),
+            from_donor.mean(axis=1),
+            from_donor.mean(axis=0),
+        )
+
+    def _candidates(self, overlap: Floats) -> Ints:
+        """Each reading's nearest lineages in the tree, and the ancestors of its donor."""
+        tree, found = self.tree, set()
+        for recipient, _, donor in commonest(overlap.argmax(axis=0)[self.readings.roles]).tolist():
+            while not tree.clusters[recipient] & tree.clusters[donor]:
+                sister = sum(tree.children[tree.parent[recipient]]) - recipient
+                if sister != donor:
+                    found.add((recipient, sister, donor))
+                donor = int(tree.parent[donor])
+        return np.array(sorted(found), int)
+
+    def _are_tight(self, candidates: Ints) -> Bools:
+        """Whether each donor's clade is under half as old as its parting from the recipient."""
+        tree = self.tree
+        ends = (tree.clusters[r] | tree.clusters[d] for r, _, d in candidates.tolist())
+        parted = [tree.common_ancestor(tree.names(mask)) for mask in ends]
+        return np.array(self.ages[candidates[:, DONOR]] < self.ages[parted] / 2)[:, None]
+
+
+def _most_typical(samples: list[Sample], readings: Readings) -> Sample:
+    """The sample that has the commonest clades, and the likeliest contacts."""
+    common = Counter(clade for sample in samples for clade in sample.clades)
+    merit = np.array([sum(common[clade] for clade in sample.clades) for sample in samples], float)
+    distinct = commonest(readings.roles)
+    same, _ = readings.matches(readings.overlaps(readings.clades)[0], distinct)
+    worth = {
+        tuple(roles): CONTACT_WORTH * max(0, readings.seen(found).sum() - len(samples) / 4)
+        for roles, found in zip(distinct.tolist(), same, strict=True)
+    }
+    np.add.at(merit, readings.sample, [worth.get(tuple(r), 0) for r in readings.roles.tolist()])
+    return samples[int(merit.argmax())]
+
+
+def _as_tree(typical: Sample, samples: list[Sample], taxa: tuple[str, ...]) -> Tree:
+    """Each edge has its mean length in the samples that have it."""
+    lengths = defaultdict(list)
+    for sample in samples:
+        nodes = sample.nodes
+        spans = (nodes["age"][nodes["parent"]] - nodes["age"]) * nodes["pace"]
+        for clade, span in zip(sample.clades, spans.tolist(), strict=True):
+            lengths[clade].append(span)
+    edges = typical.upwards[:-1]
+    parent = np.append(np.argsort(typical.upwards)[typical.nodes["parent"][edges]], -1)
+    length = np.array([*(fmean(lengths[typical.clades[node]]) for node in edges), np.nan])
+    return Tree(parent, length, rooted=True, taxa=taxa)
