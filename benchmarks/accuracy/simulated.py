@@ -22,6 +22,8 @@ SCENARIOS: dict[str, dict[str, Any]] = {
     "none": _NONE,
     "none-synonyms-uneven": _NONE | _UNEVEN,
     "none-parallel": _NONE | {"parallel": 0.25},
+    "none-few-synonyms": _NONE | {"synonyms": 0.02},
+    "none-synonyms-parallel": _NONE | _UNEVEN | {"parallel": 0.25},
     "none-chain-gaps": _NONE | {"dialect_chain": 1, "gaps": 0.2},
     "one-in-12": _THREE | {"languages": 12, "contacts": 1},
     "three-in-30": _THREE,

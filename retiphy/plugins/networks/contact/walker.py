@@ -131,7 +131,7 @@ def _workspace(model: Model, most_contacts: int) -> tuple[Graph, Words]:
     changing = 2 * (fixed - 1) - 1 + 2 * (most_contacts + 1)
     places = np.append(PLACES * np.arange(changing), PLACES * changing + np.arange(fixed))
     vertices = np.zeros(len(places), VERTEX)
-    vertices["place"] = places
+    vertices["plain"] = vertices["carried"] = places
     messages = zeros(places[-1] + 1, data.start[-1])
     messages[-fixed:] = data.leaves
     gates = zeros(FIRST_GATE + 2 * (most_contacts + 1), data.blocks)

@@ -18,9 +18,9 @@ VERTEX = np.dtype(
         ("right", "i4"),
         ("gate", "i4"),  # says in which meanings `right` descends from it
         ("length", "f4"),  # of the edge above it
-        ("place", "i4"),  # of its message
-        ("forked", "i2"),  # whether the contact in focus matters to it, so that it has two
-        ("fresh", "i2"),
+        ("plain", "i4"),  # the place of its message without the contact in focus
+        ("carried", "i4"),  # and with it; the same place, if that makes no difference
+        ("fresh", "i4"),
     ]
 )
 # Gates. Contact k has two: the meanings that it left alone, and those that it carried.

@@ -59,6 +59,15 @@ def copy(source: History, target: History) -> None:
 
 
 @step
+def same_tree(first: Records, second: Records) -> bool:
+    same = True
+    for index in range(len(first)):
+        one, other = first[index], second[index]
+        same &= (one.parent == other.parent) & (one.age == other.age) & (one.pace == other.pace)
+    return same
+
+
+@step
 def lineage(nodes: Records, node: int, age: float) -> int:
     """The edge that leads to `node` at that age."""
     while nodes[node].parent >= 0 and nodes[nodes[node].parent].age <= age:

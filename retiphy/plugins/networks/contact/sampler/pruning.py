@@ -7,8 +7,6 @@ two models of how words change.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from retiphy.core.data import Ints
 from retiphy.plugins.networks.contact.sampler.graph import FIRST_GATE, OPEN, SHUT, Graph
 from retiphy.plugins.networks.contact.sampler.history import step
@@ -16,8 +14,11 @@ from retiphy.plugins.networks.contact.sampler.vectors import Singles, exp, fill,
 
 # The rows that head a block. Where words linger, the second stands for every unrecorded set.
 LOG_SCALE, BASE, WEIGHT = range(3)
-# Two messages, without and with the contact in focus, for both a history and its rival.
+# A vertex has two even places and two odd ones, for its messages without and with the contact in
+# focus. A rival history uses whichever of each the known one does not.
 PLACES = 4
+# What may have changed. Moving the contact in focus leaves most messages without it as they are.
+FOCUS_ALONE, GRAPH, EVERYTHING = range(3)
 # However short an edge is, a word can change on it.
 MOST_KEPT = 0.999999
 
@@ -46,27 +47,28 @@ class Flow(NamedTuple):
 
 
 @step
-def update(
-    words: Words, graph: Graph, count: int, known: Graph, focus: int, anew: bool | np.bool_
-) -> None:
+def update(words: Words, graph: Graph, count: int, known: Graph, focus: int, stale: int) -> None:
     """Work out the messages that differ from a `known` graph's, without overwriting those."""
     vertices, kept, rows = graph.vertices, FIRST_GATE + 2 * focus, words.messages.shape[1]
     for index in graph.order[:count]:
         vertex, old = vertices[index], known.vertices[index]
         left, right = vertices[vertex.left], vertices[vertex.right]
-        in_focus = kept <= vertex.gate <= kept + 1
-        moved = vertex.left != old.left or vertex.right != old.right or vertex.length != old.length
-        vertex.fresh = anew | moved | left.fresh | right.fresh
-        vertex.forked, vertex.place = in_focus | left.forked | right.forked, old.place
+        in_focus, stretched = kept <= vertex.gate <= kept + 1, vertex.length != old.length
+        moved = stretched or vertex.left != old.left or vertex.right != old.right
+        vertex.fresh = (stale == EVERYTHING) | moved | left.fresh | right.fresh
+        vertex.plain, vertex.carried = old.plain, old.carried
         if not vertex.fresh:
             continue
-        vertex.place ^= 2
-        for carried in range(1 + vertex.forked):
+        renewed = stale != FOCUS_ALONE or in_focus or stretched
+        forked = in_focus or left.carried != left.plain or right.carried != right.plain
+        vertex.plain ^= 2 * renewed
+        vertex.carried = (old.carried | 1) ^ 2 if forked else vertex.plain
+        for carried in range(1 - renewed, 1 + forked):
             gate = (OPEN if vertex.gate - kept == carried else SHUT) if in_focus else vertex.gate
             flow = Flow(
-                rows * (left.place + carried * left.forked),
-                rows * (right.place + carried * right.forked),
-                rows * (vertex.place + carried),
+                rows * (left.carried if carried else left.plain),
+                rows * (right.carried if carried else right.plain),
+                rows * (vertex.carried if carried else vertex.plain),
                 len(words.rate) * gate,
                 vertex.length,
                 0.0 if vertex.gate > SHUT and vertex.gate % 2 else 1.0,

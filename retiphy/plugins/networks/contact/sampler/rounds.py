@@ -10,10 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from retiphy.plugins.networks.contact.sampler.graph import FIRST_GATE, Graph, lay_out
-from retiphy.plugins.networks.contact.sampler.history import History, copy, step
+from retiphy.plugins.networks.contact.sampler.history import History, copy, same_tree, step
 from retiphy.plugins.networks.contact.sampler.moves import propose
 from retiphy.plugins.networks.contact.sampler.prior import Prior, log_prior
-from retiphy.plugins.networks.contact.sampler.pruning import LOG_SCALE, Words, update
+from retiphy.plugins.networks.contact.sampler.pruning import (
+    EVERYTHING,
+    FOCUS_ALONE,
+    GRAPH,
+    LOG_SCALE,
+    Words,
+    update,
+)
 from retiphy.plugins.networks.contact.sampler.vectors import (
     WIDTH,
     Singles,
@@ -65,7 +72,7 @@ def advance(chain: Chain, rounds: int, steps: int, shape: float, heat: float, se
 def refresh(chain: Chain) -> float:
     """The log likelihood, with every contact's meanings as they stand."""
     copy(chain.history, chain.rival)
-    return _evaluate(chain, len(chain.history.contacts), np.bool_(True))
+    return _evaluate(chain, len(chain.history.contacts), int(EVERYTHING))
 
 
 @step
@@ -77,7 +84,8 @@ def _dwell(chain: Chain, focus: int, steps: int, heat: float) -> None:
         ratio = propose(chain.rival, focus, chain.reach) if taken else math.inf
         new_prior = log_prior(chain.rival, chain.prior) if ratio > -math.inf else -math.inf
         if new_prior > -math.inf:
-            new_likelihood = _evaluate(chain, focus, taken == 0)
+            stale = FOCUS_ALONE if same_tree(chain.history.nodes, chain.rival.nodes) else GRAPH
+            new_likelihood = _evaluate(chain, focus, stale if taken else EVERYTHING)
             ratio += new_prior - prior + heat * (new_likelihood - likelihood)
             if ratio > math.log(np.random.random()):
                 prior, likelihood = new_prior, new_likelihood
@@ -97,9 +105,9 @@ def _accept(chain: Chain) -> None:
 
 
 @step
-def _evaluate(chain: Chain, focus: int, anew: bool | np.bool_) -> float:
+def _evaluate(chain: Chain, focus: int, stale: int) -> float:
     count = lay_out(chain.rival, chain.rival_graph, chain.graph)
-    update(chain.words, chain.rival_graph, count, chain.graph, focus, anew)
+    update(chain.words, chain.rival_graph, count, chain.graph, focus, stale)
     return _log_likelihood(chain, chain.rival, chain.rival_graph)
 
 
@@ -109,12 +117,12 @@ def _log_likelihood(chain: Chain, history: History, graph: Graph) -> float:
     root, fits, words = graph.vertices[history.whole[0].root], chain.fits, chain.words
     blocks, rows, plain = fits.shape[1], words.messages.shape[1], fill(0.0)
     for block in range(blocks):
-        row = root.place * rows + words.start[block] + LOG_SCALE
-        store(fits, PLAIN * blocks + block, load(words.messages, row) * chain.trust)
-        carried = load(words.messages, row + root.forked * rows)
-        store(fits, CARRIED * blocks + block, carried * chain.trust)
+        row = words.start[block] + LOG_SCALE
+        for kind in range(PLAIN, CARRIED + 1):
+            fit = load(words.messages, (root.carried if kind else root.plain) * rows + row)
+            store(fits, kind * blocks + block, fit * chain.trust)
         plain += load(fits, PLAIN * blocks + block)
-    if not root.forked:
+    if root.carried == root.plain:
         return float(total(plain))
     contact, taxa = history.contacts[history.whole[0].contacts - 1], len(chain.likeness)
     pair = (contact.taker % taxa * taxa + contact.giver % taxa) * blocks
