@@ -1,4 +1,4 @@
-"""The likelihood search for contact, which has no peer."""
+"""The sampling of histories with contact, which has no peer."""
 
 from collections.abc import Callable
 

@@ -18,7 +18,7 @@ Form = tuple[str, ...]
 SAME_WORD = 0.26
 LONG_ENOUGH = 4
 # A loan's distance from its source is about this, but some look no nearer than other cognates.
-LOAN_DISTANCE, DISGUISED = 0.12, 0.1
+LOAN_DISTANCE, DISGUISED = 0.12, 0.25
 MOST_PAIRS = 1e8
 # Accents, and signs of stress and length, differ more between sources than between words.
 MARKS = {"Mn", "Lm", "Sk", "Po", "Pf"}

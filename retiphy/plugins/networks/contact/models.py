@@ -54,7 +54,7 @@ def lingering(tables: list[Bools]) -> Model:
         sets=np.array([len(table) - 1 + table[0].sum() for table in tables]),
         surprise=np.full(len(tables), POOL / WORDS_A_MEANING - 1),
         trust=0.75,
-        share_density=(SHARES + 0.1) ** -3 * np.exp(-((SHARES / 0.45) ** 6)),
+        share_density=((SHARES + 0.1) ** -3 + 12) * np.exp(-((SHARES / 0.47) ** 6)),
         prior=Prior(8 * np.exp(-((_APART / 0.23) ** 2)), 5.0, 0.3),
         chains=4,
     )
