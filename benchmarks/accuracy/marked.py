@@ -8,7 +8,7 @@ import retiphy
 from benchmarks.harness import data_folder
 from retiphy.core.data import Event, Wordlist
 
-# Of these, only the first was looked at while `contact` was designed.
+# The priors of `contact` were chosen on the first.
 DATA_SETS = {
     "contactrees": "contactrees/data-mittellatein-2021-09-30.csv",
     "kessler": "kessler/KSL.qlc",

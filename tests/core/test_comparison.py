@@ -63,7 +63,7 @@ def test_a_calibrated_method_is_judged_by_its_own_support_and_not_resampled():
     events = [row.event for row in comparison.reticulations]
     assert not any("recipient_support" in event.details for event in events)
     verdicts = [row.verdict for row in comparison.reticulations]
-    assert verdicts == ["supported" if e.support >= 0.7 else "unsupported" for e in events]
+    assert verdicts == ["supported" if e.support >= 0.9 else "unsupported" for e in events]
     assert "unsupported" in verdicts
 
 

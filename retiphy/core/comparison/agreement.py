@@ -13,8 +13,8 @@ from retiphy.core.errors import listing
 # From best to worst.
 Verdict = Literal["supported", "untested", "unsupported"]
 
-# The customary bar for bootstrap support, and here for a calibrated method's own.
-ENOUGH_SUPPORT = 0.7
+# The customary bars for bootstrap support, and for a calibrated method's own probability.
+ENOUGH_SUPPORT, ENOUGH_PROBABILITY = 0.7, 0.9
 _EVENTS_TOLD = 6
 
 
@@ -71,13 +71,12 @@ def agree(outcomes: Sequence[Outcome]) -> list[Reticulation]:
 def _verdict(reports: dict[str, Event], tests: list[str]) -> Verdict:
     """A calibrated method has the last word, since a bootstrap repeats any bias of its method."""
     if tests:
-        tested = [reports[name].support for name in tests if name in reports]
-        supports = [1.0 if support is None else support for support in tested] or [0.0]
-    else:
-        supports = [event.support for event in reports.values() if event.support is not None]
-    if not supports:
-        return "untested"
-    return "supported" if max(supports) >= ENOUGH_SUPPORT else "unsupported"
+        own = (reports[name].support for name in tests if name in reports)
+        holds = any(support is None or support >= ENOUGH_PROBABILITY for support in own)
+        return "supported" if holds else "unsupported"
+    if supports := [event.support for event in reports.values() if event.support is not None]:
+        return "supported" if max(supports) >= ENOUGH_SUPPORT else "unsupported"
+    return "untested"
 
 
 def with_verdicts(outcome: Outcome, reticulations: Sequence[Reticulation]) -> Outcome:
@@ -98,13 +97,17 @@ def findings(outcomes: Sequence[Outcome], reticulations: Sequence[Reticulation])
         [row for row in reticulations if row.verdict == verdict] for verdict in get_args(Verdict)
     )
     tests = _tests(outcomes)
-    bar = f"the test of {listing(tests)}" if tests else f"{ENOUGH_SUPPORT:.0%} bootstrap support"
+    bar = (
+        f"strong support from {listing(tests)}"
+        if tests
+        else f"{ENOUGH_SUPPORT:.0%} bootstrap support"
+    )
     for row in supported[:_EVENTS_TOLD]:
         yield f"Supported: {row}; found by {listing(list(row.reports))}."
     if rest := len(supported[_EVENTS_TOLD:]):
         yield f"Also supported: {counted(rest, 'further event')}."
     if unsupported:
-        yield f"Unsupported, for failing {bar}: {_tally(unsupported)}."
+        yield f"Unsupported, for lacking {bar}: {_tally(unsupported)}."
     if untested:
         yield (
             f"Untested: {_tally(untested)}. These methods also report events where there was "

@@ -42,11 +42,11 @@ def _all_strangers(words: Wordlist) -> bool:
 
 
 def _memory(data: Wordlist | CharacterMatrix, options: ContactOptions) -> float:
-    """Four chains' messages, the likeness of forms, and the samples' meanings."""
+    """Four chains' messages, the likeness of forms, and the comparison of the sampled contacts."""
     taxa, contacts = len(data.taxa), options.max_events
     sets = data.size if isinstance(data, CharacterMatrix) else len(data.words) / taxa**0.35
     messages = 140 * (taxa + contacts) * (sets + 3 * data.units)
-    return messages + min(4e8, 4 * taxa**2 * data.units) + 1000 * contacts * data.units + 1e5 * taxa
+    return messages + min(4e8, 4 * taxa**2 * data.units) + 1e7 * min(contacts, taxa / 5)
 
 
 @hookimpl
@@ -54,7 +54,7 @@ def retiphy_methods() -> list[Method]:
     return [
         Method(
             "contact",
-            "A Bayesian network of contacts, each with its probability and words.",
+            "A network of contacts, each with its probability, share and words.",
             takes=(Wordlist, CharacterMatrix),
             gives=Network,
             run="retiphy.plugins.networks.contact.analysis:contact",

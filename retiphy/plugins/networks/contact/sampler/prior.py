@@ -13,7 +13,8 @@ from retiphy.plugins.networks.contact.sampler.history import (
 )
 
 OLDEST = 8.0
-# The spread of the lineages' log rates is about this, with the weight of this many lineages.
+# The spread of the lineages' log rates: its usual value, how many lineages that counts for, and
+# its limit, without which rates would take over from ages in a list with ancient languages.
 USUAL_SPREAD, SPREAD_WEIGHT, WIDEST_SPREAD = 0.25, 6.0, 0.5
 COST_STEP = 0.025
 
@@ -36,10 +37,8 @@ def log_prior(history: History, prior: Prior) -> float:
         scatter += node.log_pace**2
         if node.parent >= 0:
             above = nodes[node.parent]
-            astray = node.side == BOTH_SIDES or (
-                above.side != node.side and above.side != BOTH_SIDES
-            )
-            if astray or not 0 <= node.age < above.age < OLDEST:
+            crosses = above.side != node.side and above.side != BOTH_SIDES
+            if crosses or node.side == BOTH_SIDES or not 0 <= node.age < above.age < OLDEST:
                 return -inf
             time += above.age - node.age
         if index < taxa and node.age > 0:

@@ -19,8 +19,6 @@ Singles = NDArray[np.float32]
 WIDTH = 16
 EXP_LIMIT = 20.0
 LOG_TWO = 0.6931471805599453
-# In annotations; a vector exists only in compiled code.
-Vector = Any
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
 intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
@@ -137,14 +135,6 @@ def exp(_: Any, vector: Any) -> Any:
     return VECTOR(VECTOR), emit
 
 
-@intrinsic
-def least(_: Any, first: Any, second: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.select(builder.fcmp_ordered("<", *arguments), *arguments)
-
-    return VECTOR(VECTOR, VECTOR), emit
-
-
 def _series(builder: Any, value: Any, terms: tuple[float, ...]) -> Any:
     """A polynomial, from its highest term down."""
     result = _FLOATS([terms[0]] * WIDTH)
@@ -170,6 +160,6 @@ def _define(instruction: str, *operators: Callable[..., Any]) -> None:
 
 
 _define("fadd", operator.add, operator.iadd)
-_define("fsub", operator.sub, operator.isub)
+_define("fsub", operator.sub)
 _define("fmul", operator.mul, operator.imul)
 _define("fdiv", operator.truediv)
