@@ -1,18 +1,14 @@
 """From sampled histories to one tree, with the contacts that most of them have."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from statistics import fmean
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats, Ints, Tree
+from retiphy.core.data import Bools, Floats, Ints
+from retiphy.plugins.networks.contact.consensus import consensus
 from retiphy.plugins.networks.contact.readings import DONOR, RECIPIENT, Readings, commonest
 from retiphy.plugins.networks.contact.walker import Sample
-
-# In choosing a tree, a contact counts for this many clades.
-CONTACT_WORTH = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +29,7 @@ class Finding:
 class Summary:
     def __init__(self, samples: list[Sample], taxa: tuple[str, ...]) -> None:
         self.readings = Readings(samples, len(taxa))
-        typical = _most_typical(samples, self.readings)
-        self.tree, self.ages = (
-            _as_tree(typical, samples, taxa),
-            typical.nodes["age"][typical.upwards],
-        )
+        self.tree, self.ages = consensus(samples, taxa)
 
     def findings(self, least: float) -> Iterator[Finding]:
         """Those in over that share of the samples. A reading counts for one of them at most."""
@@ -84,9 +76,9 @@ class Summary:
         tree, found = self.tree, set()
         for recipient, _, donor in commonest(overlap.argmax(axis=0)[self.readings.roles]).tolist():
             while not tree.clusters[recipient] & tree.clusters[donor]:
-                sister = sum(tree.children[tree.parent[recipient]]) - recipient
-                if sister != donor:
-                    found.add((recipient, sister, donor))
+                sisters = set(tree.children[tree.parent[recipient]]) - {recipient}
+                if donor not in sisters:
+                    found.add((recipient, max(sisters), donor))
                 donor = int(tree.parent[donor])
         return np.array(sorted(found), int)
 
@@ -96,31 +88,3 @@ class Summary:
         ends = (tree.clusters[r] | tree.clusters[d] for r, _, d in candidates.tolist())
         parted = [tree.common_ancestor(tree.names(mask)) for mask in ends]
         return np.array(self.ages[candidates[:, DONOR]] < self.ages[parted] / 2)[:, None]
-
-
-def _most_typical(samples: list[Sample], readings: Readings) -> Sample:
-    """The sample that has the commonest clades, and the likeliest contacts."""
-    common = Counter(clade for sample in samples for clade in sample.clades)
-    merit = np.array([sum(common[clade] for clade in sample.clades) for sample in samples], float)
-    distinct = commonest(readings.roles)
-    same, _ = readings.matches(readings.overlaps(readings.clades)[0], distinct)
-    worth = {
-        tuple(roles): CONTACT_WORTH * max(0, readings.seen(found).sum() - len(samples) / 4)
-        for roles, found in zip(distinct.tolist(), same, strict=True)
-    }
-    np.add.at(merit, readings.sample, [worth.get(tuple(r), 0) for r in readings.roles.tolist()])
-    return samples[int(merit.argmax())]
-
-
-def _as_tree(typical: Sample, samples: list[Sample], taxa: tuple[str, ...]) -> Tree:
-    """Each edge has its mean length in the samples that have it."""
-    lengths = defaultdict(list)
-    for sample in samples:
-        nodes = sample.nodes
-        spans = (nodes["age"][nodes["parent"]] - nodes["age"]) * nodes["pace"]
-        for clade, span in zip(sample.clades, spans.tolist(), strict=True):
-            lengths[clade].append(span)
-    edges = typical.upwards[:-1]
-    parent = np.append(np.argsort(typical.upwards)[typical.nodes["parent"][edges]], -1)
-    length = np.array([*(fmean(lengths[typical.clades[node]]) for node in edges), np.nan])
-    return Tree(parent, length, rooted=True, taxa=taxa)

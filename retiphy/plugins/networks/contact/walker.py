@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats, Ints, Tree
+from retiphy.core.data import Bools, Floats, Tree
 from retiphy.plugins.networks.contact.models import POOL, SHARES, Model
 from retiphy.plugins.networks.contact.sampler import rounds
 from retiphy.plugins.networks.contact.sampler.graph import FIRST_GATE, OPEN, VERTEX, Graph
@@ -39,16 +39,11 @@ class Sample:
     carried: Bools  # contact, meaning
 
     @cached_property
-    def upwards(self) -> Ints:
-        """The leaves, then each inner node after its children."""
-        return np.argsort(self.nodes["size"], kind="stable")
-
-    @cached_property
     def clades(self) -> list[int]:
         """The leaves below each node, as a mask."""
         taxa, parent = (len(self.nodes) + 1) // 2, self.nodes["parent"].tolist()
         clades = [1 << leaf for leaf in range(taxa)] + [0] * (taxa - 1)
-        for node in self.upwards[:-1].tolist():
+        for node in np.argsort(self.nodes["size"])[:-1].tolist():
             clades[parent[node]] |= clades[node]
         return clades
 

@@ -34,7 +34,7 @@ def test_the_known_contacts_of_english_and_brittonic(data):
 
 def test_indic_and_iranian_stay_apart_in_a_list_without_unique_words(data):
     words = retiphy.read(data / "willems2016/Database.csv")
-    tree = retiphy.run("contact", words, effort=0.2).value.backbone()
+    tree = retiphy.run("contact", words).value.backbone()
     iranian = {"Afghan", "Baluchi", "Ossetic", "Persian_List", "Tadzik", "Wakhi", "Waziri"}
     indic = {"Bengali", "Gujarati", "Hindi", "Kashmiri", "Khaskura", "Lahnda", "Marathi"}
     indic |= {"Nepali_List", "Panjabi_ST", "Romani", "Singhalese"}
