@@ -15,7 +15,7 @@ from retiphy.plugins.networks.contact.forms import likeness_of
 from retiphy.plugins.networks.contact.meanings import distances, lacks_unique_words, tables_of
 from retiphy.plugins.networks.contact.sampling import sample
 from retiphy.plugins.networks.contact.summary import Finding, Summary
-from retiphy.plugins.networks.contact.tangles import LIKELY, untangled
+from retiphy.plugins.networks.contact.tangles import untangled
 from retiphy.plugins.networks.contact.walker import Start
 from retiphy.plugins.trees.agglomeration import build_tree
 
@@ -40,7 +40,7 @@ def contact(data: Wordlist | CharacterMatrix, options: ContactOptions, context: 
     model, chains = sample(tables, start, likeness, options.effort, context)
     samples = [drawn for chain in chains for drawn in chain]
     summary = Summary(samples, data.taxa)
-    findings = sorted(summary.findings(min(options.min_support, LIKELY)), key=lambda f: -f.support)
+    findings = sorted(summary.findings(options.min_support), key=lambda found: -found.support)
     findings = untangled(findings, summary.tree, context)
     findings = [found for found in findings if found.support > options.min_support]
     by_chain = [found.seen.reshape(len(chains), -1).mean(axis=1) for found in findings]

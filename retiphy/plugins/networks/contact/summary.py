@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from retiphy.core.data import Bools, Floats, Ints
 from retiphy.plugins.networks.contact.consensus import consensus
 from retiphy.plugins.networks.contact.readings import DONOR, RECIPIENT, Readings, commonest
 from retiphy.plugins.networks.contact.walker import Sample
+
+LIKELY = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +35,7 @@ class Summary:
         self.tree, self.ages = consensus(samples, taxa)
 
     def findings(self, least: float) -> Iterator[Finding]:
-        """Those in over that share of the samples. A reading counts for one of them at most."""
+        """Likely ones, then others in over `least` of the samples. No reading counts twice."""
         readings = self.readings
         overlap, holds = readings.overlaps(self.tree.clusters)
         if not len(candidates := self._candidates(overlap)):
@@ -46,12 +49,12 @@ class Summary:
         within = readings.relate(overlap >= 1 / 2, candidates, RECIPIENT, RECIPIENT)
         within &= readings.relate(holds, candidates, DONOR, DONOR) & self._are_tight(candidates)
         free = np.ones(len(readings.roles), bool)
-        for direct in (same, same | within):
+        for bar, direct in product((LIKELY, least), (same, same | within)):
             merit = (direct | swapped) * exactness
             while True:
                 best = int(np.argmax(merit @ free))
                 found = (direct[best] | swapped[best]) & free
-                if readings.seen(found).mean() <= least:
+                if readings.seen(found).mean() <= bar:
                     break
                 yield self._finding(candidates[best], overlap, found, direct[best, found])
                 free &= ~found

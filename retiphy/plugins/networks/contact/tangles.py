@@ -7,11 +7,10 @@ from retiphy.core.comparison.agreement import lineage
 from retiphy.core.context import Context
 from retiphy.core.data import Tree
 from retiphy.core.data.base import counted
-from retiphy.plugins.networks.contact.summary import Finding
+from retiphy.plugins.networks.contact.summary import LIKELY, Finding
 
 # A clade is a tangle if it has this many likely contacts inside it, in all and for each taxon.
 FEWEST_CONTACTS, CONTACTS_A_TAXON = 8, 0.75
-LIKELY = 0.5
 
 
 def untangled(findings: list[Finding], tree: Tree, context: Context) -> list[Finding]:

@@ -28,6 +28,10 @@ def test_the_known_contacts_of_english_and_brittonic(data):
     norse = {"Danish", "Faroese", "Icelandic_ST", "Norwegian", "Old_Norse", "Swedish"}
     assert into({"English", "Old_English"}, norse)
     assert into(BRITTONIC, romance)
+    likely = retiphy.run("contact", words).value.events
+    assert [(e.recipient, e.parents) for e in network.events[: len(likely)]] == [
+        (e.recipient, e.parents) for e in likely
+    ]
     assert "English" not in romance
     assert not romance & BRITTONIC
 
