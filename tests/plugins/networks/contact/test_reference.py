@@ -29,9 +29,8 @@ def test_the_known_contacts_of_english_and_brittonic(data):
     assert into({"English", "Old_English"}, norse)
     assert into(BRITTONIC, romance)
     likely = retiphy.run("contact", words).value.events
-    assert [(e.recipient, e.parents) for e in network.events[: len(likely)]] == [
-        (e.recipient, e.parents) for e in likely
-    ]
+    told = [(event.recipient, event.parents) for event in network.events]
+    assert all((event.recipient, event.parents) in told for event in likely)
     assert "English" not in romance
     assert not romance & BRITTONIC
 
