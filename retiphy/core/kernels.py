@@ -28,6 +28,10 @@ def kernel(function: Function | None = None, /, **flags: object) -> object:
         return cast(Function, jit(**flags))
 
 
+# For small kernels that allocate nothing, where counting references would take much of the time.
+step = kernel(_nrt=False)
+
+
 class _ShowCompilation(event.Listener):  # type: ignore[misc]
     """Compilations nest, under Numba's global lock; only the outermost is shown."""
 

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 from retiphy.core.errors import InvalidData
 
+# The least Jaccard index at which two events have one recipient, and two parents are alike.
+SAME_RECIPIENT, LIKE_PARENT = 1 / 2, 1 / 3
+
 
 class Parent(NamedTuple):
     """A lineage, known by the leaves below it other than the recipient's."""
@@ -14,7 +17,7 @@ class Parent(NamedTuple):
     share: float | None = None
 
     def is_like(self, other: "Parent") -> bool:
-        return jaccard(self.taxa, other.taxa) >= 1 / 3
+        return jaccard(self.taxa, other.taxa) >= LIKE_PARENT
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Event:
         return self.parents[-1] if self.words or self.parents[-1].share is not None else None
 
     def has_recipient_of(self, other: "Event") -> bool:
-        return jaccard(self.recipient, other.recipient) >= 1 / 2
+        return jaccard(self.recipient, other.recipient) >= SAME_RECIPIENT
 
     def matches(self, other: "Event") -> bool:
         """Whether both tell of one contact, give or take a neighbour on each side.

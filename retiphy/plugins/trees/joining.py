@@ -13,16 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.core.kernels import kernel
+from retiphy.core.kernels import kernel, step
 
 NJ, BIONJ, UPGMA = 0, 1, 2
 RELATIVE_TOLERANCE = 1e-12
 # Among this few clusters, the rounding errors that large sums have gathered would break ties.
 _SUMMED_AFRESH = 256
 _SHORT_ROW = 200
-
-# These kernels allocate nothing, and counting references would take a third of their time.
-step = kernel(_nrt=False)
 
 ROW = np.dtype(
     [

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from retiphy.core.data import Bools, Floats, Ints
+from retiphy.core.data.events import LIKE_PARENT, SAME_RECIPIENT
 from retiphy.core.data.masks import to_rows
 from retiphy.plugins.networks.contact.walker import Sample
 
@@ -42,8 +43,8 @@ class Readings:
 
     def matches(self, overlap: Floats, candidates: Ints) -> tuple[Bools, Bools]:
         """The readings that tell of each candidate, as it is or with its parents swapped."""
-        alike = overlap >= 1 / 3
-        recipient = self.relate(overlap >= 1 / 2, candidates, RECIPIENT, RECIPIENT)
+        alike = overlap >= LIKE_PARENT
+        recipient = self.relate(overlap >= SAME_RECIPIENT, candidates, RECIPIENT, RECIPIENT)
         same = recipient & self.relate(alike, candidates, DONOR, DONOR)
         swapped = self.relate(alike, candidates, OWN_LINE, DONOR)
         swapped &= self.relate(alike, candidates, DONOR, OWN_LINE)

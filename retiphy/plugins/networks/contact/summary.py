@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from retiphy.core.data import Bools, Floats, Ints
+from retiphy.core.data.events import LIKE_PARENT, SAME_RECIPIENT
 from retiphy.plugins.networks.contact.consensus import consensus
 from retiphy.plugins.networks.contact.readings import DONOR, RECIPIENT, Readings, commonest
 from retiphy.plugins.networks.contact.walker import Sample
@@ -46,7 +47,7 @@ class Summary:
             for role, weight in ((RECIPIENT, 0.05), (DONOR, 0.1))
         )
         # A donor that cannot be pinned down may still lie in one clade, far from the recipient.
-        within = readings.relate(overlap >= 1 / 2, candidates, RECIPIENT, RECIPIENT)
+        within = readings.relate(overlap >= SAME_RECIPIENT, candidates, RECIPIENT, RECIPIENT)
         within &= readings.relate(holds, candidates, DONOR, DONOR) & self._are_tight(candidates)
         free = np.ones(len(readings.roles), bool)
         for bar, direct in product((LIKELY, least), (same, same | within)):
@@ -60,7 +61,7 @@ class Summary:
                 free &= ~found
 
     def _finding(self, candidate: Ints, overlap: Floats, found: Bools, direct: Bools) -> Finding:
-        readings, alike = self.readings, overlap >= 1 / 3
+        readings, alike = self.readings, overlap >= LIKE_PARENT
         turned = readings.relate(alike, candidate[None], RECIPIENT, DONOR)
         turned &= readings.relate(alike, candidate[None], DONOR, RECIPIENT)
         seen, from_donor = readings.seen(found), readings.carried[found] == direct[:, None]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from retiphy.core.data import Ints
-from retiphy.plugins.networks.contact.sampler.history import History, Record, Records, step
+from retiphy.core.kernels import step
+from retiphy.plugins.networks.contact.sampler.history import History, Record, Records
 
 SHORTEST = 1e-4
 VERTEX = np.dtype(

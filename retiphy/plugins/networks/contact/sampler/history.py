@@ -8,10 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.core.kernels import kernel
-
-# Nothing is allocated in the sampler's loop, where counting references would take half the time.
-step = kernel(_nrt=False)
+from retiphy.core.kernels import step
 
 Records = NDArray[Any]
 # In annotations; a record has its fields as attributes only in compiled code.

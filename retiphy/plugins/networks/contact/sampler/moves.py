@@ -7,6 +7,7 @@ from math import exp, inf, log
 
 import numpy as np
 
+from retiphy.core.kernels import step
 from retiphy.plugins.networks.contact.sampler.history import (
     History,
     Record,
@@ -17,7 +18,6 @@ from retiphy.plugins.networks.contact.sampler.history import (
     lineage,
     prune,
     sister,
-    step,
 )
 
 BIRTH, DEATH = 0.7, 0.03

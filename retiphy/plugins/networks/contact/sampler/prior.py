@@ -4,12 +4,12 @@ from math import inf, log
 from typing import NamedTuple
 
 from retiphy.core.data import Floats
+from retiphy.core.kernels import step
 from retiphy.plugins.networks.contact.sampler.history import (
     BOTH_SIDES,
     History,
     lineage,
     parting,
-    step,
 )
 
 OLDEST = 8.0

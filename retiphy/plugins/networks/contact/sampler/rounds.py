@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from retiphy.core.kernels import step
 from retiphy.plugins.networks.contact.sampler.graph import FIRST_GATE, Graph, lay_out
-from retiphy.plugins.networks.contact.sampler.history import History, copy, same_tree, step
+from retiphy.plugins.networks.contact.sampler.history import History, copy, same_tree
 from retiphy.plugins.networks.contact.sampler.moves import propose
 from retiphy.plugins.networks.contact.sampler.prior import Prior, log_prior
 from retiphy.plugins.networks.contact.sampler.pruning import (
