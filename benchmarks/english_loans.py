@@ -11,7 +11,7 @@ from typing import Any
 import retiphy
 from benchmarks.harness import data_folder
 from retiphy import Tree, Word, Wordlist
-from retiphy.core.data.newick import parse
+from retiphy.core.data.newick import parse_newick as parse
 
 # The usual classification, written by a model and resolved into forks.
 INDO_IRANIAN = (

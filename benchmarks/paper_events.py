@@ -8,9 +8,9 @@ from pathlib import Path
 
 import retiphy
 from retiphy import Event, Network, Tree
-from retiphy.core.backbone import map_onto
 from retiphy.core.checking.suite import read_suite
-from retiphy.core.datasets import locate
+from retiphy.core.files.datasets import locate
+from retiphy.plugins.kinds.backbone import map_onto
 
 SUITES = ("paper.toml", "paper-groups.toml")
 REPLICATES = 1000

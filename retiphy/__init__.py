@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from retiphy.core.version import __version__ as __version__
+from retiphy.core.basics.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from retiphy.api import *  # noqa: F403

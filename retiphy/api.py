@@ -3,12 +3,19 @@
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from retiphy.core import analysis, files
-from retiphy.core.analysis import Analysis, Input
-from retiphy.core.context import Context
-from retiphy.core.contracts import Format, Method, Metric, WordDistance
+from retiphy.core import comparison, files
+from retiphy.core.basics.errors import (
+    InputError,
+    InvalidData,
+    MethodFailed,
+    NotApplicable,
+    RetiphyError,
+)
+from retiphy.core.basics.listings import Listing
+from retiphy.core.basics.options import option
+from retiphy.core.comparison import Comparison, Reticulation
 from retiphy.core.data import (
     Bundle,
     CharacterMatrix,
@@ -27,35 +34,46 @@ from retiphy.core.data import (
     Wordlist,
 )
 from retiphy.core.data.bundle import part_of
+from retiphy.core.data.interop import from_dendropy, from_ete3, to_dendropy, to_ete3
 from retiphy.core.data.newick import to_newick
-from retiphy.core.errors import InputError, MethodFailed, NotApplicable, RetiphyError
-from retiphy.core.hooks import hookimpl
-from retiphy.core.interop import from_dendropy, from_ete3, to_dendropy, to_ete3
-from retiphy.core.options import build, option
-from retiphy.core.registry import installed
-from retiphy.core.result import Result
-
-if TYPE_CHECKING:
-    from retiphy.core.comparison import Comparison
-    from retiphy.core.inspection.summary import Inspection
+from retiphy.core.files import DrawOptions, InputFile
+from retiphy.core.inspection import summary
+from retiphy.core.inspection.report import Report
+from retiphy.core.inspection.summary import Inspection
+from retiphy.core.registry.contracts import Format, Kind, Method, Metric, WordDistance
+from retiphy.core.registry.hooks import hookimpl
+from retiphy.core.registry.installed import installed
+from retiphy.core.running import analysis
+from retiphy.core.running.analysis import Analysis, Input
+from retiphy.core.running.context import Context
+from retiphy.core.running.result import Result
 
 __all__ = [
     "Bundle",
     "CharacterMatrix",
+    "Comparison",
     "Context",
     "Data",
     "DistanceMatrix",
+    "DrawOptions",
     "Edge",
     "Event",
     "Format",
     "InputError",
+    "InputFile",
+    "Inspection",
+    "InvalidData",
+    "Kind",
+    "Listing",
     "Method",
     "MethodFailed",
     "Metric",
     "Network",
     "NotApplicable",
     "Parent",
+    "Report",
     "Result",
+    "Reticulation",
     "RetiphyError",
     "SplitSystem",
     "Table",
@@ -85,8 +103,7 @@ __all__ = [
 
 def read(path: str | PathLike[str], kind: type[Data] | None = None, **options: object) -> Any:
     """The data in a file or CLDF folder: a `Bundle` of several, unless `kind` picks one."""
-    data = files.read(path, build(files.ReadOptions, options))
-    return part_of(data, kind) if kind else data
+    return files.read(path, options, kind)
 
 
 def write(
@@ -104,20 +121,14 @@ def run(method: str | Method, data: Input | None = None, **options: Any) -> Resu
     return analysis.run(method, data, options)
 
 
-def compare(
-    data: Input | None = None, methods: Iterable[str] = (), **settings: Any
-) -> "Comparison":
+def compare(data: Input | None = None, methods: Iterable[str] = (), **settings: Any) -> Comparison:
     """Several methods on one input: by default those that suit it, on the built-in example."""
-    from retiphy.core import comparison
-
     names = [methods] if isinstance(methods, str) else list(methods)
     return comparison.compare(Analysis.of(example() if data is None else data, settings), names)
 
 
-def inspect(data: Data | str | PathLike[str], **options: object) -> "Inspection":
+def inspect(data: Data | str | PathLike[str], **options: object) -> Inspection:
     """What was read, and what is doubtful in it. Keywords are those of `read`."""
-    from retiphy.core.inspection import summary
-
     return summary.inspect(data if isinstance(data, Data) else read(data, None, **options))
 
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import retiphy
 from retiphy.core.checking.differences import Tolerance, differences
-from retiphy.core.contracts import Method
 from retiphy.core.data import Data, TreeSet, Wordlist
 from retiphy.core.data.bundle import parts_of
-from retiphy.core.pipeline import Pipeline
-from retiphy.core.registry import installed
-from retiphy.core.serialization import to_dict
+from retiphy.core.files.json import to_dict, to_json
+from retiphy.core.registry.contracts import Method
+from retiphy.core.registry.installed import installed
+from retiphy.core.running.pipeline import Pipeline
 
 __all__ = ["assert_same", "check_method", "shuffled"]
 
@@ -28,12 +28,12 @@ def check_method(method: str | Method, data: Data | None = None, **options: Any)
     """
     method = installed().methods[method] if isinstance(method, str) else method
     given = _input_for(method, data)
-    before = repr(to_dict(given)) if given is not None else ""
+    before = to_json(to_dict(given)) if given is not None else b""
     try:
         result = retiphy.run(method, given, **options)
     except retiphy.RetiphyError as error:
         raise AssertionError(f"no valid result: {error}") from error
-    if given is not None and repr(to_dict(given)) != before:
+    if given is not None and to_json(to_dict(given)) != before:
         raise AssertionError(f"{method.name} changed its input")
     for seed, threads in enumerate((1, 3)):
         rows = None if given is None else shuffled(given, seed)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import retiphy
-from retiphy.core import hooks
-from retiphy.core.registry import installed
+from retiphy.core.registry import hooks
+from retiphy.core.registry.installed import installed
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = Path(retiphy.__file__).parent
@@ -24,26 +24,54 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize(
-    ("layer", "allowed"),
-    [("core", {"core"}), ("plugins", {"core", "plugins"}), ("cli", {"core", "cli", "api"})],
-)
-def test_imports_run_towards_core(layer, allowed):
-    for path in (PACKAGE / layer).rglob("*.py"):
-        used = {name.split(".")[1] for name in imports(path) if name.startswith("retiphy.")}
-        assert used <= allowed, path
+def module_of(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
 
 
-def test_plugin_families_form_no_cycle():
-    def family(module):
-        return re.match(r"retiphy\.plugins\.((?:networks\.)?\w+)", module)[1]
+MODULES = {module_of(path): path for path in PACKAGE.rglob("*.py")}
+ROOMS = re.findall(r"\w+", retiphy.core.__doc__.split(":")[1])
 
-    uses = {}
-    for path in (PACKAGE / "plugins").glob("*/**/*.py"):
-        own = family(".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts))
-        others = {family(name) for name in imports(path) if name.startswith("retiphy.plugins.")}
-        uses.setdefault(own, set()).update(others - {own})
-    assert set(TopologicalSorter(uses).static_order()) == set(uses)
+
+def uses(prefix):
+    """For each module below `prefix`, ours that it imports, also for types or inside a function."""
+    found = {}
+    for module, path in MODULES.items():
+        if module.startswith(f"{prefix}."):
+            ours = [name for name in imports(path) if name.split(".")[0] == "retiphy"]
+            found[module] = {name if name in MODULES else name.rpartition(".")[0] for name in ours}
+    assert found
+    return found
+
+
+def family(module):
+    return re.match(r"retiphy\.plugins\.(?:networks\.)?\w+", module)[0]
+
+
+def test_plugins_import_only_the_public_surface_and_their_own_family():
+    for module, used in uses("retiphy.plugins").items():
+        private = {name for name in used - {"retiphy"} if not name.startswith("retiphy.toolkit")}
+        assert {name for name in private if not name.startswith(family(module))} == set(), module
+        assert "retiphy.core" not in MODULES[module].read_text(encoding="utf-8"), module
+
+
+def test_each_room_of_core_rests_on_those_before_it():
+    assert set(ROOMS) == {path.parent.name for path in PACKAGE.glob("core/*/__init__.py")}
+    for module, used in uses("retiphy.core").items():
+        below = ROOMS[: ROOMS.index(module.split(".")[2]) + 1]
+        allowed = tuple(f"retiphy.core.{room}" for room in below)
+        assert {name for name in used if not name.startswith(allowed)} == set(), module
+
+
+def test_core_has_no_import_cycle():
+    TopologicalSorter(uses("retiphy.core")).prepare()
+
+
+@pytest.mark.parametrize("layer", ["toolkit", "cli"])
+def test_nothing_imports_a_plugin(layer):
+    for module, used in uses(f"retiphy.{layer}").items():
+        assert not any(name.startswith("retiphy.plugins") for name in used), module
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["methods"], ["run", "nj", "--help"]])

@@ -6,7 +6,7 @@ import pytest
 
 import retiphy
 from retiphy import CharacterMatrix, DistanceMatrix, Method, Table
-from retiphy.core.registry import installed
+from retiphy.core.registry.installed import installed
 from retiphy.testing import check_method
 from tests.samples import alignment, noisy_distances
 

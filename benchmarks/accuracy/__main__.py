@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from benchmarks.accuracy import marked, simulated
-from retiphy.core.context import Context
+from retiphy.core.basics.errors import unknown
 from retiphy.core.data import Network
-from retiphy.core.errors import unknown
-from retiphy.core.registry import installed
+from retiphy.core.registry.installed import installed
+from retiphy.core.running.context import Context
 
 
 def main(

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import retiphy
 from benchmarks.accuracy.scoring import Tally
-from retiphy.core.context import Context
 from retiphy.core.data import Bundle, Event, Network, Wordlist
-from retiphy.core.replicates import replicate
+from retiphy.core.running.context import Context
+from retiphy.core.running.replicates import replicate
 
 # Seeds below this were looked at while `contact` was designed.
 FIRST_HELD_OUT = 2000

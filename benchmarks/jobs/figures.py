@@ -5,7 +5,7 @@ from collections.abc import Callable
 import retiphy
 from benchmarks.harness import Case, Job, data_folder
 from benchmarks.inputs import DATA_SETS, distances
-from retiphy.plugins.figures import figure
+from retiphy.toolkit.drawing import figure
 
 
 def afresh(write: Callable[[], object]) -> Callable[[], object]:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from retiphy.cli.status import showing_progress, tell
-from retiphy.core.errors import RetiphyError, unknown
-from retiphy.core.version import __version__
+from retiphy.core.basics.errors import RetiphyError, unknown
+from retiphy.core.basics.version import __version__
 
 COMMANDS = {
     "compare": "Run several methods on one input and say where they agree.",
@@ -31,6 +32,21 @@ PluginFiles = Annotated[
     list[Path] | None,
     typer.Option("--plugin", metavar="FILE.py", help="Load a plugin from a Python file."),
 ]
+
+
+class _InSections(TyperCommand):
+    """Typer keeps groups of options apart only in its boxed help, which is slow to load."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                plain = f"{parameter.param_type_name.capitalize()}s"
+                title = getattr(parameter, "rich_help_panel", None) or plain
+                sections.setdefault(title, []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
 
 
 def execute(args: Sequence[str]) -> int:
@@ -71,7 +87,9 @@ def menu(
         if isinstance(built, typer.Typer):
             app.add_typer(built, name=name, help=summary)
         else:
-            app.command(name, help=built.__doc__ or summary, short_help=summary)(built)
+            app.command(name, cls=_InSections, help=built.__doc__ or summary, short_help=summary)(
+                built
+            )
     return app
 
 
@@ -111,7 +129,7 @@ def _load_plugins(files: list[Path], *, always: bool) -> list[str]:
     modules = () if always else (point.module for point in entry_points(group="retiphy"))
     if not (always or files or any(not name.startswith("retiphy.") for name in modules)):
         return []
-    from retiphy.core.registry import installed
+    from retiphy.core.registry.installed import installed
 
     registry = installed()
     for file in files:

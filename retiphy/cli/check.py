@@ -7,9 +7,9 @@ import typer
 
 from retiphy.cli.display import say
 from retiphy.cli.parameters import with_options
+from retiphy.core.basics.errors import InputError
 from retiphy.core.checking.case import Case
 from retiphy.core.checking.suite import read_suite
-from retiphy.core.errors import InputError
 
 _DIFFERENCES_SHOWN = 10
 

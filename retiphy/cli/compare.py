@@ -6,21 +6,24 @@ from typing import Annotated
 import typer
 
 from retiphy import api
-from retiphy.cli.display import parents_of, say, show_events, show_table, stacked
+from retiphy.cli.display import say, show_table, show_value
 from retiphy.cli.parameters import Given, with_options
 from retiphy.cli.status import tell
+from retiphy.core.basics.errors import InputError
+from retiphy.core.basics.listings import Stack
+from retiphy.core.basics.options import describe
 from retiphy.core.comparison import Comparison
-from retiphy.core.comparison.agreement import lineage
 from retiphy.core.data import Network
-from retiphy.core.errors import InputError
-from retiphy.core.files import ReadOptions
-from retiphy.core.settings import Settings
+from retiphy.core.data.events import lineage
+from retiphy.core.files import reading_options
+from retiphy.core.registry.installed import installed
+from retiphy.core.running.settings import Settings
 
 # Supported reticulations are all listed; the others, as far as this many rows in all.
 _MOST_RETICULATIONS = 12
 
 
-@with_options(settings=Settings, reading=ReadOptions)
+@with_options(settings=describe(Settings) | installed().shared_options(), reading=reading_options())
 def command(
     settings: Given,
     reading: Given,
@@ -51,7 +54,7 @@ def command(
     _show_differences(comparison)
     if isinstance(comparison.data, Network) and comparison.data.events:
         _heading("Reticulations in the input")
-        show_events(comparison.data.events)
+        show_value(comparison.data)
     _show_reticulations(comparison)
     say()
     for finding in comparison.findings:
@@ -128,8 +131,8 @@ def _show_reticulations(comparison: Comparison) -> None:
     rows = [
         (
             lineage(row.event.recipient),
-            parents_of(row.event),
-            stacked(
+            row.event.parent_lines(),
+            Stack(
                 name + ("" if event.support is None else f" ({event.support:.0%})")
                 for name, event in row.reports.items()
             ),

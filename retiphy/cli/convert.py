@@ -8,12 +8,12 @@ import typer
 from retiphy.cli.parameters import FormatName, Given, InputPath, with_options
 from retiphy.cli.status import tell
 from retiphy.core import files
+from retiphy.core.basics.errors import InputError
+from retiphy.core.basics.wording import listing
 from retiphy.core.data import Data, Wordlist
 from retiphy.core.data.bundle import parts_of, with_lone_trees
-from retiphy.core.errors import InputError, listing
-from retiphy.core.files import ReadOptions
-from retiphy.core.options import build
-from retiphy.core.result import Result
+from retiphy.core.files import reading_options
+from retiphy.core.running.result import Result
 
 KindName = Annotated[
     str | None,
@@ -21,7 +21,7 @@ KindName = Annotated[
 ]
 
 
-@with_options(reading=ReadOptions)
+@with_options(reading=reading_options())
 def command(
     input: InputPath,
     output: Annotated[Path, typer.Argument(metavar="OUTPUT", help="The file to write.")],
@@ -29,7 +29,7 @@ def command(
     format: FormatName = None,
     kind: KindName = None,
 ) -> None:
-    data = files.read(input, build(ReadOptions, reading))
+    data = files.read(input, reading)
     writable(data, output, format, kind).write(output, format)
 
 

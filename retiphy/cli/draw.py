@@ -10,12 +10,12 @@ from retiphy.cli.convert import KindName, writable
 from retiphy.cli.parameters import FormatName, Given, InputPath, with_options
 from retiphy.cli.status import tell
 from retiphy.core import files
-from retiphy.core.files import DrawOptions, ReadOptions
-from retiphy.core.options import build
-from retiphy.core.selection import find_groups
+from retiphy.core.basics.options import describe
+from retiphy.core.files import DrawOptions, reading_options
+from retiphy.core.running.selection import find_groups
 
 
-@with_options(drawing=DrawOptions, reading=ReadOptions)
+@with_options(drawing=describe(DrawOptions), reading=reading_options())
 def command(
     input: InputPath,
     output: Annotated[
@@ -29,7 +29,7 @@ def command(
     format: FormatName = None,
     kind: KindName = None,
 ) -> None:
-    data = files.read(input, build(ReadOptions, reading))
+    data = files.read(input, reading)
     # A file with several kinds of data ends with its conclusion, which is what people draw.
     result = writable(data, output, format, kind, last=True)
     if groups:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from retiphy.cli.status import tell
-from retiphy.core import datasets
+from retiphy.core.files import datasets
 
 
 def command(

@@ -8,18 +8,18 @@ import typer
 
 from retiphy.cli.parameters import Given, InputPath, with_options
 from retiphy.core import files
-from retiphy.core.errors import listing
-from retiphy.core.files import ReadOptions
+from retiphy.core.basics.options import build
+from retiphy.core.basics.wording import listing
+from retiphy.core.files import reading_options
 from retiphy.core.inspection.summary import Inspection, inspect
-from retiphy.core.options import build
-from retiphy.core.settings import Settings
+from retiphy.core.running.settings import Settings
 
 # Facts that the findings state in words.
 _AMONG_FINDINGS = ("identical_taxa", "possible_bins", "under_min_coverage")
 _MOST_ROWS = 1000
 
 
-@with_options(reading=ReadOptions)
+@with_options(reading=reading_options())
 def command(
     input: InputPath,
     reading: Given,
@@ -29,7 +29,7 @@ def command(
     ] = Settings.min_coverage,
 ) -> None:
     settings = build(Settings, {"min_coverage": min_coverage})
-    inspection = inspect(files.read(input, build(ReadOptions, reading)), settings.min_coverage)
+    inspection = inspect(files.read(input, reading), settings.min_coverage)
     if format == "json":
         text = json.dumps(inspection.to_dict(), ensure_ascii=False, indent=1)
         sys.stdout.buffer.write(f"{text}\n".encode())

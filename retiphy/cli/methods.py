@@ -6,9 +6,9 @@ import typer
 
 from retiphy.cli.display import say, show_table
 from retiphy.cli.parameters import with_options
-from retiphy.core.contracts import Method
-from retiphy.core.options import describe
-from retiphy.core.registry import installed
+from retiphy.core.basics.options import describe
+from retiphy.core.registry.contracts import Method
+from retiphy.core.registry.installed import installed
 
 
 @with_options()
@@ -28,7 +28,7 @@ def command(
         ],
     )
     say()
-    for catalogue in (registry.word_distances, registry.metrics, registry.formats):
+    for catalogue in (registry.kinds, registry.word_distances, registry.metrics, registry.formats):
         names = [
             item if package == "retiphy" else f"{item} ({package})"
             for item, package in sorted(catalogue.packages.items())

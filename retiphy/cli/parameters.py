@@ -1,6 +1,6 @@
 """Command-line options, made from the same dataclasses that declare them for Python."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from retiphy.cli.app import Command, PluginFiles
-from retiphy.core.options import Option, describe
+from retiphy.core.basics.options import Option
 
 # The options of one class that the user gave, by name, ready for `build`.
 Given = dict[str, Any]
@@ -18,11 +18,12 @@ FormatName = Annotated[
     str | None, typer.Option("--format", help="The output's format, if not by its extension.")
 ]
 
-_PLACEHOLDERS = {int: "N", float: "NUMBER", tuple: "A,B"}
+_PLACEHOLDERS = {int: "N", float: "NUMBER", tuple: "A,B", str: "TEXT", bool: ""}
+_SECTIONS = {"settings": "Settings of any method", "reading": "Reading the input"}
 
 
-def with_options(**classes: type) -> Callable[[Command], Command]:
-    """Replace each named parameter of a command by the options of a class.
+def with_options(**classes: Mapping[str, Option]) -> Callable[[Command], Command]:
+    """Replace each named parameter of a command by a group of options.
 
     Where two share a name, the first keeps the flag.
     """
@@ -32,8 +33,8 @@ def with_options(**classes: type) -> Callable[[Command], Command]:
         taken = {"plugin", "help", *(parameter.name for parameter in own)}
         spread: dict[str, tuple[str, Option]] = {}
         for group, options in classes.items():
-            fresh = describe(options).keys() - taken
-            spread |= {name: (group, o) for name, o in describe(options).items() if name in fresh}
+            fresh = options.keys() - taken
+            spread |= {name: (group, o) for name, o in options.items() if name in fresh}
             taken |= fresh
 
         @wraps(command)
@@ -46,7 +47,7 @@ def with_options(**classes: type) -> Callable[[Command], Command]:
 
         parameters = [
             *(parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in own),
-            *(_parameter(option) for _, option in spread.values()),
+            *(_parameter(option, _SECTIONS.get(group)) for group, option in spread.values()),
             Parameter("plugin", Parameter.KEYWORD_ONLY, default=None, annotation=PluginFiles),
         ]
         gathering.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
@@ -61,7 +62,7 @@ def _unpacked(option: Option, value: Any) -> object:
     return ",".join(value) if option.type is tuple and option.name != "set" else value
 
 
-def _parameter(option: Option) -> Parameter:
+def _parameter(option: Option, section: str | None) -> Parameter:
     flag, kind = option.flag, {bool: bool, tuple: list[str]}.get(option.type, str)
     if option.type is bool and option.default is not False:
         flag += f"/--no-{flag[2:]}"
@@ -69,13 +70,11 @@ def _parameter(option: Option) -> Parameter:
     default = ",".join(option.default) if isinstance(option.default, tuple) else option.default
     declaration = typer.Option(
         flag,
-        metavar="|".join(option.choices)
-        or (
-            "METHOD.OPTION=VALUE"
-            if option.name == "set"
-            else _PLACEHOLDERS.get(option.type, "TEXT")
-        ),
+        metavar=option.metavar
+        or "|".join(option.choices)
+        or _PLACEHOLDERS.get(option.type, "FILE"),
         help=option.help + (f"  [default: {default}]" if shown else ""),
+        rich_help_panel=section,
     )
     annotation = Annotated[kind | None, declaration]  # type: ignore[valid-type]
     return Parameter(option.name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

@@ -10,12 +10,12 @@ from retiphy.cli.app import Command, menu
 from retiphy.cli.parameters import FormatName, Given, InputPath, with_options
 from retiphy.cli.status import tell
 from retiphy.core import files
-from retiphy.core.analysis import Analysis
-from retiphy.core.contracts import Method
-from retiphy.core.files import ReadOptions
-from retiphy.core.options import build
-from retiphy.core.registry import installed
-from retiphy.core.settings import Settings
+from retiphy.core.basics.options import describe, parse
+from retiphy.core.files import reading_options
+from retiphy.core.registry.contracts import Method
+from retiphy.core.registry.installed import installed
+from retiphy.core.running.analysis import Analysis
+from retiphy.core.running.settings import Settings
 
 
 def choose(name: str) -> typer.Typer:
@@ -28,7 +28,13 @@ def choose(name: str) -> typer.Typer:
 
 
 def _command(method: Method) -> Command:
-    @with_options(options=method.options, settings=Settings, reading=ReadOptions)
+    own = {name: option for name, option in describe(method.options).items() if not option.shared}
+    shared = installed().shared_options()
+    further = {name: shared.pop(name) for name in describe(method.options) if name in shared}
+
+    @with_options(
+        options=own | further, settings=describe(Settings) | shared, reading=reading_options()
+    )
     def command(
         input: InputPath,
         options: Given,
@@ -41,8 +47,10 @@ def _command(method: Method) -> Command:
     ) -> None:
         # Mistakes that can be seen beforehand are not left until after a long run.
         writer = files.writer_for(method.gives, output, format) if output or format else None
-        chosen = build(Settings, settings)
-        analysis = Analysis(files.read(input, build(ReadOptions, reading)), chosen)
+        settings |= {name: options[name] for name in further if name in options}
+        parse(describe(Settings) | shared | further, settings)
+        analysis = Analysis.of(files.read(input, reading), settings)
+        analysis.pipeline.options_for(method, options)
         if output:
             files.refuse_to_overwrite(output, analysis.provenance().inputs)
         result = analysis.run(method, options)

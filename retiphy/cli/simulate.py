@@ -9,11 +9,12 @@ import typer
 from retiphy import api
 from retiphy.cli.parameters import Given, with_options
 from retiphy.cli.status import tell
+from retiphy.core.basics.options import describe
 from retiphy.core.data import Network, Wordlist
-from retiphy.core.registry import installed
+from retiphy.core.registry.installed import installed
 
 
-@with_options(options=installed().methods["simulate"].options)
+@with_options(options=describe(installed().methods["simulate"].options))
 def command(
     out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="The folder to fill.")],
     options: Given,

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import monotonic
 
-from retiphy.core import progress
+from retiphy.core.basics import progress
 
 # Work that is over sooner than this is not worth a line.
 _PATIENCE = 1.0

@@ -1,1 +1,4 @@
-"""Data types, contracts and the machinery that runs methods. Core knows no method by name."""
+"""The framework, which knows no method by name. Each room rests on those before it:
+
+basics, data, registry, files, running, inspection, comparison, checking.
+"""

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import retiphy
-from retiphy.core import datasets
+from retiphy.core.files import datasets
 
 WORDS = b"language,concept,form\nA,x,a\nB,x,b\n"
 

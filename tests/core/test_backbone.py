@@ -5,8 +5,8 @@ import pytest
 
 import retiphy
 from retiphy import Event, InputError, Network, Parent, Tree
-from retiphy.core.backbone import map_onto
-from retiphy.core.data.newick import parse
+from retiphy.core.data.newick import parse_newick as parse
+from retiphy.plugins.kinds.backbone import map_onto
 
 # Old died out 6 units ago; Unused is in no data.
 DATED = "(((A:2,B:2):3,(C:4,Unused:4):1):5,((D:1,E:1):7,Old:2):2);"

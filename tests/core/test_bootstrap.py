@@ -8,9 +8,9 @@ import pytest
 
 import retiphy
 from retiphy import CharacterMatrix, Method, Network, Transfer, Tree, TreeSet
-from retiphy.core import replicates
-from retiphy.core.data.newick import parse
-from retiphy.core.serialization import to_dict
+from retiphy.core.data.newick import parse_newick as parse
+from retiphy.core.files.json import to_dict
+from retiphy.core.running import replicates
 from tests.samples import alignment
 
 

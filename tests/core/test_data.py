@@ -19,8 +19,8 @@ from retiphy import (
     Wordlist,
     to_newick,
 )
-from retiphy.core.data.newick import parse
-from retiphy.core.data.rooting import at_midpoint, at_outgroup
+from retiphy.core.data.newick import parse_newick as parse
+from retiphy.toolkit.rooting import at_midpoint, at_outgroup
 from tests.samples import random_tree, shuffled
 
 trees = st.builds(random_tree, st.integers(2, 14), st.integers(0, 10**6))

@@ -6,7 +6,7 @@ import pytest
 from dendropy.calculate.treecompare import symmetric_difference
 
 import retiphy
-from retiphy.core.data.newick import parse
+from retiphy.core.data.newick import parse_newick as parse
 from tests.samples import random_tree, shuffled
 
 BRIDGES = [(retiphy.to_dendropy, retiphy.from_dendropy), (retiphy.to_ete3, retiphy.from_ete3)]

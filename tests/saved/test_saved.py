@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import retiphy
-from retiphy.core.serialization import SCHEMA
+from retiphy.core.files.json import SCHEMA
 
 FOLDER = Path(__file__).parent
 KINDS = "wordlist characters distances tree trees splits network table bundle"

@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from retiphy.core import files
-from retiphy.core.analysis import run
+from retiphy.core.basics.errors import InputError, MethodFailed, NotApplicable, unknown
 from retiphy.core.checking.differences import (
     Tolerance,
     differences,
@@ -17,9 +17,8 @@ from retiphy.core.checking.differences import (
 )
 from retiphy.core.data import Data, Event, Network, SplitSystem, Tree, TreeSet
 from retiphy.core.data.bundle import parts_of
-from retiphy.core.errors import InputError, MethodFailed, NotApplicable, unknown
-from retiphy.core.options import build
-from retiphy.core.result import Result
+from retiphy.core.running.analysis import run
+from retiphy.core.running.result import Result
 
 
 class Verdict(NamedTuple):
@@ -46,7 +45,7 @@ class Case:
     relative: bool = False
 
     def run(self) -> Result[Any]:
-        data = files.read(self.input, build(files.ReadOptions, self.read))
+        data = files.read(self.input, self.read)
         if self.first_trees:
             if not isinstance(data, TreeSet):
                 raise InputError("first_trees needs an input of trees", self.input)

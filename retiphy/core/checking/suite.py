@@ -10,12 +10,12 @@ from typing import Any
 
 import msgspec
 
+from retiphy.core.basics.errors import InputError
+from retiphy.core.basics.options import names
 from retiphy.core.checking.case import Case
 from retiphy.core.data import Event, Parent
-from retiphy.core.datasets import locate
-from retiphy.core.errors import InputError
 from retiphy.core.files import InputFile
-from retiphy.core.options import names
+from retiphy.core.files.datasets import locate
 
 Scalar = str | int | float
 Names = str | list[str]

@@ -1,17 +1,13 @@
 """One list of reticulations across the methods, each with a verdict."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from typing import get_args
 
+from retiphy.core.basics.wording import counted, listing
 from retiphy.core.comparison.outcomes import Outcome
-from retiphy.core.data import Event, Network, Parent
-from retiphy.core.data.base import counted
-from retiphy.core.errors import listing
-
-# From best to worst.
-Verdict = Literal["supported", "untested", "unsupported"]
+from retiphy.core.data import Event, Network
+from retiphy.core.data.events import Verdict, lineage, told_apart
 
 # The customary bars for bootstrap support, and for a calibrated method's own probability.
 ENOUGH_SUPPORT, ENOUGH_PROBABILITY = 0.7, 0.9
@@ -35,20 +31,8 @@ class Reticulation:
             lineage(taxa) + ("" if share is None else f" ({share:.0%})")
             for taxa, share in told_apart(self.event.parents)
         ]
-        doubt = "" if self.event.details.get("directed", True) else ", or the other way round"
+        doubt = ", or the other way round" if self.event.directed is False else ""
         return f"{lineage(self.event.recipient)}, from {listing(parents)}{doubt}"
-
-
-def lineage(taxa: Sequence[str]) -> str:
-    """A short name for the ancestor of these taxa."""
-    shown = [*taxa[:2], f"{len(taxa) - 2} more"] if len(taxa) > 3 else taxa
-    return " + ".join(shown) or "an unsampled lineage"
-
-
-def told_apart(parents: Sequence[Parent]) -> list[Parent]:
-    """With the taxa that no other parent has first, so that nested clades get different names."""
-    holders = Counter(name for parent in parents for name in parent.taxa)
-    return [Parent(tuple(sorted(taxa, key=holders.__getitem__)), share) for taxa, share in parents]
 
 
 def agree(outcomes: Sequence[Outcome]) -> list[Reticulation]:
@@ -84,10 +68,7 @@ def with_verdicts(outcome: Outcome, reticulations: Sequence[Reticulation]) -> Ou
     if not outcome.result or not _events(outcome):
         return outcome
     verdict = {id(event): row.verdict for row in reticulations for event in row.reports.values()}
-    events = tuple(
-        replace(event, details={**event.details, "verdict": verdict[id(event)]})
-        for event in _events(outcome)
-    )
+    events = tuple(replace(event, verdict=verdict[id(event)]) for event in _events(outcome))
     network = replace(outcome.result.value, events=events)
     return replace(outcome, result=replace(outcome.result, value=network))
 

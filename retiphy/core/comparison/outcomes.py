@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from retiphy.core.analysis import Analysis
-from retiphy.core.contracts import Method
+from retiphy.core.basics.errors import NotApplicable, RetiphyError
+from retiphy.core.basics.options import describe
+from retiphy.core.basics.wording import counted
 from retiphy.core.data import Data, DistanceMatrix, Network, SplitSystem, Table, Tree
-from retiphy.core.data.base import counted
-from retiphy.core.errors import NotApplicable, RetiphyError
-from retiphy.core.pipeline import blame
-from retiphy.core.result import Result
+from retiphy.core.registry.contracts import Method
+from retiphy.core.running.analysis import Analysis
+from retiphy.core.running.pipeline import blame
+from retiphy.core.running.result import Result
 
 
 @dataclass(frozen=True)
@@ -61,16 +62,21 @@ def _on_offer(analysis: Analysis) -> Iterator[Method]:
     methods = sorted(analysis.context.registry.methods, key=lambda method: method.name)
     for kind in (Tree, SplitSystem, Network, Table):
         for method in methods:
-            if method.gives is kind and method.inputs and method.compare_up_to:
+            if method.gives is kind and method.inputs and _is_wanted(method, analysis):
                 with blame(method):
                     offered = method.compare_if is None or method.compare_if(analysis.data)
                 if offered:
                     yield method
 
 
+def _is_wanted(method: Method, analysis: Analysis) -> bool:
+    """One that runs only on request is requested by a further input that it declares."""
+    return bool(method.compare_up_to or analysis.shared.keys() & describe(method.options).keys())
+
+
 def _attempt(analysis: Analysis, method: Method, *, asked: bool) -> Outcome:
     try:
-        if not asked and len(analysis.data.taxa) > method.compare_up_to:
+        if not asked and 0 < method.compare_up_to < len(analysis.data.taxa):
             raise NotApplicable(
                 f"it is slow past {method.compare_up_to:,.0f} taxa; "
                 f"--method {method.name} runs it all the same"

@@ -9,20 +9,20 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from retiphy.core.analysis import Analysis
+from retiphy.core.basics.errors import MethodFailed, NotApplicable, unknown
+from retiphy.core.basics.progress import progress
 from retiphy.core.comparison import agreement
 from retiphy.core.comparison.agreement import Reticulation
 from retiphy.core.comparison.outcomes import Outcome, run_methods
-from retiphy.core.contracts import Format, Metric, load
 from retiphy.core.data import Data
-from retiphy.core.errors import MethodFailed, NotApplicable, unknown
-from retiphy.core.files import refuse_to_overwrite, render, save
+from retiphy.core.files import can_write, refuse_to_overwrite, render, save
+from retiphy.core.files.json import SCHEMA, to_json
 from retiphy.core.inspection.summary import warnings
-from retiphy.core.progress import progress
-from retiphy.core.provenance import Provenance
-from retiphy.core.registry import installed
-from retiphy.core.result import Result
-from retiphy.core.serialization import SCHEMA, event_to_dict, to_json
+from retiphy.core.registry.contracts import Format, Metric, load
+from retiphy.core.registry.installed import installed
+from retiphy.core.running.analysis import Analysis
+from retiphy.core.running.provenance import Provenance
+from retiphy.core.running.result import Result
 
 
 class Difference(NamedTuple):
@@ -82,9 +82,9 @@ class Comparison:
             "reticulations": [
                 {
                     "recipient": row.event.recipient,
-                    "parents": event_to_dict(row.event)["parents"],
+                    "parents": row.event.to_dict()["parents"],
                     "verdict": row.verdict,
-                    "methods": {name: event_to_dict(event) for name, event in row.reports.items()},
+                    "methods": {name: event.to_dict() for name, event in row.reports.items()},
                 }
                 for row in self.reticulations
             ],
@@ -119,8 +119,8 @@ class Comparison:
     def _files(self) -> Iterator[tuple[str, tuple["Result[Any] | Comparison", Format]]]:
         for format in installed().formats:
             for name, result in self.results.items():
-                kinds = format.writes if format.name in ("json", "svg") else format.standard_for
-                if isinstance(result.value, kinds):
+                always = format.name in ("json", "svg") and can_write(format, type(result.value))
+                if always or isinstance(result.value, format.standard_for):
                     yield name + format.extensions[0], (result, format)
         for format in installed().formats:
             if format.writes_comparison:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -11,8 +12,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from retiphy.core.basics.errors import InvalidData, unknown
+from retiphy.core.basics.wording import counted
 from retiphy.core.data.masks import members
-from retiphy.core.errors import InvalidData, unknown
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -38,14 +40,25 @@ class Source:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Data:
-    """Taxa are distinct, non-empty names; everything else refers to them by position."""
+    """The base of every kind of data. A new kind is a frozen dataclass with `kind` and `select`.
+
+    Args:
+        taxa: Distinct, non-empty names. Everything else refers to them by position.
+        attributes: Columns about the taxa, each from taxon to a value that JSON can hold.
+        source: The file that it was read from.
+
+    >>> Data(taxa=("Irish", "Welsh"), attributes={"Branch": {"Irish": "Goidelic"}}).position
+    {'Irish': 0, 'Welsh': 1}
+    """
 
     kind: ClassVar[str]
     taxa: tuple[str, ...] = ()
+    attributes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     source: Source | None = None
 
     def __post_init__(self) -> None:
         self._set(taxa=distinct_names(self.taxa, "taxon"))
+        self._drop_stray_attributes()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.describe()}>"
@@ -82,6 +95,28 @@ class Data:
         twin._set(source=source)
         return twin
 
+    def with_attributes(self, columns: Mapping[str, Mapping[str, Any]]) -> Self:
+        """With these columns about the taxa, beside those that it has or in their place."""
+        if not columns:
+            return self
+        twin = copy(self)
+        twin._set(attributes={**self.attributes, **columns})
+        twin._drop_stray_attributes()
+        return twin
+
+    @property
+    def coordinates(self) -> dict[str, tuple[float, float]]:
+        """Latitude and longitude in degrees, for the taxa whose attributes give both."""
+        columns = {name.casefold(): values for name, values in self.attributes.items()}
+        north, east = columns.get("latitude", {}), columns.get("longitude", {})
+        places = {}
+        for taxon in self.taxa:
+            with suppress(KeyError, ValueError):
+                y, x = (float(str(column[taxon]).replace(",", ".")) for column in (north, east))
+                if abs(y) <= 90 and abs(x) <= 360:
+                    places[taxon] = y, x
+        return places
+
     @cached_property
     def position(self) -> dict[str, int]:
         """Each taxon's place in `taxa`."""
@@ -105,7 +140,17 @@ class Data:
         """Like `replace`, for changes that are valid by construction."""
         twin = object.__new__(type(self))
         twin._set(**{field.name: getattr(self, field.name) for field in fields(self)} | changes)
+        twin._drop_stray_attributes()
         return twin
+
+    def _drop_stray_attributes(self) -> None:
+        if self.attributes:
+            held = set(self.taxa)
+            columns = {
+                column: {taxon: value for taxon, value in values.items() if taxon in held}
+                for column, values in self.attributes.items()
+            }
+            self._set(attributes=columns)
 
     def _set(self, **values: object) -> None:
         self.__dict__.update(values)
@@ -148,7 +193,3 @@ def no_numbers() -> Floats:
 def present(number: float) -> float | None:
     """None for NaN."""
     return None if number != number else float(number)
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

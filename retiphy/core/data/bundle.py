@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
+from retiphy.core.basics.errors import InputError, InvalidData
 from retiphy.core.data.base import Data
-from retiphy.core.data.tree import TreeSet
-from retiphy.core.errors import InputError, InvalidData
+from retiphy.core.data.trees import TreeSet
 
 Kind = TypeVar("Kind", bound=Data)
 

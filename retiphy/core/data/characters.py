@@ -8,8 +8,9 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.core.data.base import Data, Ints, counted, distinct_names, frozen_array
-from retiphy.core.errors import InvalidData
+from retiphy.core.basics.errors import InvalidData
+from retiphy.core.basics.wording import counted
+from retiphy.core.data.base import Data, Ints, distinct_names, frozen_array
 
 MISSING = -1
 GAP = -2

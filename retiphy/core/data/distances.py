@@ -6,8 +6,8 @@ from typing import NoReturn, Self
 
 import numpy as np
 
+from retiphy.core.basics.errors import InvalidData
 from retiphy.core.data.base import Bools, Data, Floats, distinct_names, frozen_array
-from retiphy.core.errors import InvalidData
 
 # Files round their numbers, so the two halves may differ by this much of the largest distance.
 ROUNDING = 1e-4

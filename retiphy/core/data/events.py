@@ -1,13 +1,18 @@
 """Reticulations in the terms that people use: who took from whom, and how much."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal, NamedTuple
 
-from retiphy.core.errors import InvalidData
+from retiphy.core.basics.errors import InvalidData
+from retiphy.core.basics.listings import Stack
 
 # The least Jaccard index at which two events have one recipient, and two parents are alike.
 SAME_RECIPIENT, LIKE_PARENT = 1 / 2, 1 / 3
+# From best to worst.
+Verdict = Literal["supported", "untested", "unsupported"]
+TYPED_FACTS = ("interval", "directed", "strength", "verdict")
 
 
 class Parent(NamedTuple):
@@ -36,6 +41,15 @@ class Event:
     words: tuple[str, ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
     node: int | None = None
+    _: KW_ONLY
+    # The range in which the donor's share lies.
+    interval: tuple[float, float] | None = None
+    # False where donor and recipient may be the other way round; None if that was not tested.
+    directed: bool | None = None
+    # The method's own word for the evidence.
+    strength: str | None = None
+    # What `compare` concludes.
+    verdict: Verdict | None = None
 
     def __post_init__(self) -> None:
         parents = tuple(
@@ -49,6 +63,27 @@ class Event:
             raise InvalidData("an event needs a recipient and parents")
         if any(share is not None and not 0 <= share <= 1 for _, share in parents):
             raise InvalidData("a parent's share must lie between 0 and 1")
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """All that is reported beside its lineages, length, support and words, by name."""
+        typed = {name: getattr(self, name) for name in TYPED_FACTS}
+        return {name: fact for name, fact in typed.items() if fact is not None} | dict(self.details)
+
+    def parent_lines(self) -> Stack:
+        """A line for each parent, with the donor last."""
+        lines = [
+            ("- " if share is None else f"{share:.0%} ") + lineage(taxa)
+            for taxa, share in told_apart(self.parents)
+        ]
+        return Stack(lines + ["(direction unknown)"] * (self.directed is False))
+
+    def to_dict(self) -> dict[str, Any]:
+        """As in a JSON result, which leaves out what is absent."""
+        parents = [{"taxa": t} if s is None else {"taxa": t, "share": s} for t, s in self.parents]
+        rest = {"length": self.length, "support": self.support, "words": self.words or None}
+        given = {key: value for key, value in rest.items() if value is not None}
+        return {"recipient": self.recipient, "parents": parents, **given, **self.facts}
 
     @property
     def donor(self) -> Parent | None:
@@ -78,3 +113,15 @@ class Event:
 def jaccard(first: tuple[str, ...], second: tuple[str, ...]) -> float:
     shared = len(set(first).intersection(second))
     return shared / max(1, len(first) + len(second) - shared)
+
+
+def lineage(taxa: Sequence[str]) -> str:
+    """A short name for the ancestor of these taxa."""
+    shown = [*taxa[:2], f"{len(taxa) - 2} more"] if len(taxa) > 3 else taxa
+    return " + ".join(shown) or "an unsampled lineage"
+
+
+def told_apart(parents: Sequence[Parent]) -> list[Parent]:
+    """With the taxa that no other parent has first, so that nested clades get different names."""
+    holders = Counter(name for parent in parents for name in parent.taxa)
+    return [Parent(tuple(sorted(taxa, key=holders.__getitem__)), share) for taxa, share in parents]

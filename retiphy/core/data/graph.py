@@ -5,14 +5,47 @@ so counting up visits children first, counting down parents first, and the root 
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TypeVar
+from dataclasses import dataclass, field
+from math import nan
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from retiphy.core.data.base import Floats
-from retiphy.core.errors import InvalidData
+from retiphy.core.basics.errors import InvalidData
+from retiphy.core.data.base import Data, Floats
 
 Node = TypeVar("Node", bound=Hashable)
+Columns = Mapping[str, Mapping[int, Any]]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Graph(Data):
+    """A tree or a network. Its columns run from a node to a value that JSON can hold."""
+
+    # About the node itself, such as its age.
+    annotations: Columns = field(default_factory=dict)
+    # About the (main) edge above the node, such as a concordance factor.
+    edge_annotations: Columns = field(default_factory=dict)
+
+    def annotated_like(
+        self, other: "Graph", nodes: Mapping[int, int], edges: Mapping[int, int] | None = None
+    ) -> Self:
+        """With the other's columns. `nodes` and `edges` give this graph's node for each of its."""
+        if not (other.annotations or other.edge_annotations or other.attributes):
+            return self
+        return self._unchecked(
+            attributes=other.attributes,
+            annotations=_moved(other.annotations, nodes),
+            edge_annotations=_moved(other.edge_annotations, nodes if edges is None else edges),
+        )
+
+
+def _moved(columns: Columns, number: Mapping[int, int]) -> Columns:
+    """Where two nodes become one, the lower one's value stays."""
+    return {
+        column: {number[v]: values[v] for v in sorted(values, reverse=True) if v in number}
+        for column, values in columns.items()
+    }
 
 
 def number_nodes(links: Iterable[tuple[Node, Node]], leaves: Sequence[Node]) -> dict[Node, int]:
@@ -82,3 +115,13 @@ def expected_distances(
             between[node, above] += share * (between[parent, above] + length)
         between[above, node] = between[node, above]
     return between[:leaves, :leaves].copy()
+
+
+class Edge(NamedTuple):
+    """NaN means absent. `share` is how much of the child comes down this edge."""
+
+    parent: int
+    child: int
+    length: float = nan
+    share: float = nan
+    support: float = nan

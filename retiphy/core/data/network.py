@@ -4,49 +4,26 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isinf, isnan, nan
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-from retiphy.core.data.base import Data, Floats, counted, present
+from retiphy.core.basics.errors import InvalidData
+from retiphy.core.basics.wording import counted
+from retiphy.core.data.base import Floats, present
 from retiphy.core.data.events import Event, Parent
 from retiphy.core.data.graph import (
+    Edge,
+    Graph,
     clusters_below,
     expected_distances,
     in_leaf_order,
     number_nodes,
 )
+from retiphy.core.data.transfers import Transfer, add_transfers
 from retiphy.core.data.tree import Tree
-from retiphy.core.errors import InvalidData
-
-
-class Edge(NamedTuple):
-    """NaN means absent. `share` is how much of the child comes down this edge."""
-
-    parent: int
-    child: int
-    length: float = nan
-    share: float = nan
-    support: float = nan
-
-
-@dataclass(frozen=True)
-class Transfer:
-    """A contact between the edges above two nodes of a tree.
-
-    `share` is the donor's. Each end lies at a fraction of its edge, counted up from the node.
-    """
-
-    recipient: int
-    donor: int
-    share: float | None = None
-    recipient_at: float = 0.4
-    donor_at: float = 0.6
-    support: float | None = None
-    words: tuple[str, ...] = ()
-    details: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Network(Data):
+class Network(Graph):
     """A rooted acyclic graph, with nodes numbered as `graph` describes.
 
     The first edge into a node is its main one, and the main edges form the backbone tree. Events
@@ -80,9 +57,16 @@ class Network(Data):
 
     @classmethod
     def from_edges(
-        cls, edges: Iterable[Edge], leaves: Mapping[int, str], events: Iterable[Event] = ()
+        cls,
+        edges: Iterable[Edge],
+        leaves: Mapping[int, str],
+        events: Iterable[Event] = (),
+        like: Graph | None = None,
     ) -> Self:
-        """From nodes numbered in any way. Those with none of the `leaves` below are dropped."""
+        """From nodes numbered in any way. Those with none of the `leaves` below are dropped.
+
+        The nodes keep the annotations that they have in `like`.
+        """
         edges = list(edges)
         number = number_nodes(((edge.parent, edge.child) for edge in edges), list(leaves))
         kept = [
@@ -91,18 +75,18 @@ class Network(Data):
             if edge.child in number
         ]
         moved: Mapping[Hashable, int] = dict(number.items())
-        return cls(
+        network = cls(
             tuple(sorted(kept, key=lambda edge: edge.child)),
             tuple(replace(event, node=moved.get(event.node)) for event in events),
             taxa=tuple(leaves.values()),
         )
+        return network if like is None else network.annotated_like(like, number)
 
     @classmethod
-    def from_tree(cls, tree: Tree, transfers: Iterable[Transfer] = ()) -> "Network":
+    def from_tree(cls, tree: Tree, transfers: Iterable[Transfer] = ()) -> Self:
         """A tree with an edge for each transfer. Where they form a cycle, earlier ones win."""
-        from retiphy.core.data.transfers import add_transfers
-
-        return add_transfers(tree, list(transfers))
+        edges, events = add_transfers(tree, list(transfers))
+        return cls.from_edges(edges, dict(enumerate(tree.taxa)), events, like=tree)
 
     @cached_property
     def root(self) -> int:
@@ -185,8 +169,8 @@ class Network(Data):
             for node, edges in enumerate(self.incoming)
             for edge in (edges[:1] if node in gone else edges)
         ]
-        pruned = self.from_edges(edges, leaves, events)
-        return replace(self, edges=pruned.edges, events=pruned.events, taxa=pruned.taxa)
+        pruned = self.from_edges(edges, leaves, events, like=self)
+        return replace(pruned, dated=self.dated, details=self.details, source=self.source)
 
     def _event_at(self, node: int) -> Event:
         recipient, parents = self.clusters[node], []

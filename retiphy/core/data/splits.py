@@ -7,17 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from retiphy.core.data.base import (
-    Bools,
-    Data,
-    Floats,
-    counted,
-    frozen_array,
-    no_numbers,
-    optional_numbers,
-)
+from retiphy.core.basics.errors import InvalidData
+from retiphy.core.basics.wording import counted
+from retiphy.core.data.base import Bools, Data, Floats, frozen_array, no_numbers, optional_numbers
 from retiphy.core.data.masks import as_split, from_rows, to_rows
-from retiphy.core.errors import InvalidData
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -99,7 +92,8 @@ class SplitSystem(Data):
         moved = {old: new for new, old in enumerate(columns)}
         cycle = [moved[old] for old in self.cycle if old in moved]
         kept = self.from_masks(weights, taxa=taxa, cycle=cycle)
-        return replace(kept, support=np.array(list(support.values())), source=self.source)
+        supports = np.array(list(support.values()))
+        return replace(kept, support=supports, attributes=self.attributes, source=self.source)
 
 
 def are_arcs(sides: Bools, cycle: Sequence[int]) -> Bools:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from retiphy.core.data.base import Data, counted
+from retiphy.core.basics.wording import counted
+from retiphy.core.data.base import Data
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,13 +1,38 @@
 """A network as a tree with contacts between its edges."""
 
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from math import nan
+from typing import Any
 
 from retiphy.core.data.events import Event, Parent
-from retiphy.core.data.network import Edge, Network, Transfer
+from retiphy.core.data.graph import Edge
 from retiphy.core.data.tree import Tree
 
 
-def add_transfers(tree: Tree, transfers: list[Transfer]) -> Network:
+@dataclass(frozen=True)
+class Transfer:
+    """A contact between the edges above two nodes of a tree.
+
+    `share` is the donor's. Each end lies at a fraction of its edge, counted up from the node.
+    """
+
+    recipient: int
+    donor: int
+    share: float | None = None
+    recipient_at: float = 0.4
+    donor_at: float = 0.6
+    support: float | None = None
+    words: tuple[str, ...] = ()
+    details: Mapping[str, Any] = field(default_factory=dict)
+    _: KW_ONLY
+    interval: tuple[float, float] | None = None
+    directed: bool | None = None
+    strength: str | None = None
+
+
+def add_transfers(tree: Tree, transfers: list[Transfer]) -> tuple[list[Edge], list[Event]]:
+    """The network's edges and events. The tree's nodes keep their numbers."""
     drawn = _acyclic(tree, transfers)
     edges = _subdivided(tree, transfers, drawn)
     shares = {}
@@ -23,7 +48,7 @@ def add_transfers(tree: Tree, transfers: list[Transfer]) -> Network:
         _event(tree, transfer, _ends(tree, index)[1] if index in drawn else None)
         for index, transfer in enumerate(transfers)
     ]
-    return Network.from_edges(edges, dict(enumerate(tree.taxa)), events)
+    return edges, events
 
 
 def _ends(tree: Tree, index: int) -> tuple[int, int]:
@@ -81,4 +106,7 @@ def _event(tree: Tree, transfer: Transfer, node: int | None) -> Event:
         words=transfer.words,
         details=transfer.details,
         node=node,
+        interval=transfer.interval,
+        directed=transfer.directed,
+        strength=transfer.strength,
     )

@@ -1,29 +1,21 @@
-"""Trees, and sets of them."""
+"""Trees."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from retiphy.core.data.base import (
-    Data,
-    Floats,
-    Ints,
-    counted,
-    frozen_array,
-    no_numbers,
-    optional_numbers,
-)
-from retiphy.core.data.graph import in_leaf_order, number_nodes
+from retiphy.core.basics.errors import InvalidData
+from retiphy.core.data.base import Floats, Ints, frozen_array, no_numbers, optional_numbers
+from retiphy.core.data.graph import Graph, in_leaf_order, number_nodes
 from retiphy.core.data.masks import as_split
-from retiphy.core.errors import InvalidData
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tree(Data):
+class Tree(Graph):
     """Nodes are numbered as `graph` describes, and the root's parent is -1.
 
     `length` and `support` belong to the edge above each node, and are NaN where absent. An
@@ -61,6 +53,7 @@ class Tree(Data):
         tree, support = object.__new__(cls), np.full(len(parent), np.nan)
         parent.flags.writeable = length.flags.writeable = support.flags.writeable = False
         tree._set(taxa=taxa, parent=parent, length=length, support=support, labels={})
+        tree._set(attributes={}, annotations={}, edge_annotations={})
         return tree
 
     @classmethod
@@ -76,8 +69,7 @@ class Tree(Data):
         name: str = "",
     ) -> Self:
         """From nodes in any order. Those with none of the `leaves` below them are dropped."""
-        links = ((above, node) for node, above in enumerate(parent) if above >= 0)
-        number = number_nodes(links, list(leaves))
+        number = _numbering(parent, leaves)
         old = list(number)
         return cls(
             np.array([number.get(parent[node], -1) for node in old]),
@@ -185,16 +177,19 @@ class Tree(Data):
         if not unary.any():
             return self
         parent, length, support = self.parent.tolist(), self.length.copy(), self.support.copy()
+        edges = list(range(len(parent)))
         for node in range(self.root - 1, -1, -1):
             if unary[above := parent[node]]:
-                parent[node] = parent[above]
+                parent[node], edges[above] = parent[above], node
                 pair = length[[node, above]]
                 length[node] = (
                     np.nan if parent[node] < 0 or np.isnan(pair).all() else np.nansum(pair)
                 )
                 if node >= len(self.taxa):
                     support[node] = np.fmax(support[node], support[above])
-        return self.rebuilt(parent, length, support)
+        for node in np.flatnonzero(unary).tolist():
+            edges[node] = edges[edges[node]]
+        return self.rebuilt(parent, length, support, edges=edges)
 
     def collapse(self, nodes: Iterable[int]) -> Self:
         """Without the edges above these inner nodes."""
@@ -211,68 +206,28 @@ class Tree(Data):
         length: ArrayLike | None = None,
         support: ArrayLike | None = None,
         leaves: Mapping[int, str] | None = None,
+        edges: Sequence[int] = (),
     ) -> Self:
-        """This tree's nodes under other parents, numbered afresh."""
+        """This tree's nodes under other parents, numbered afresh.
+
+        `edges` gives, for each old edge, the node that it now stands above, where edges move.
+        """
+        leaves = leaves or dict(enumerate(self.taxa))
         tree = self.from_parents(
             parent,
-            leaves or dict(enumerate(self.taxa)),
+            leaves,
             self.length if length is None else length,
             self.support if support is None else support,
             self.labels,
             rooted=self.rooted,
             name=self.name,
         )
+        number = _numbering(parent, leaves) if self.annotations or self.edge_annotations else {}
+        moved = {old: number[new] for old, new in enumerate(edges) if new in number}
+        tree = tree.annotated_like(self, number, moved if edges else None)
         return tree.with_source(self.source) if self.source else tree
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class TreeSet(Data):
-    """Trees whose taxa may differ. `taxa` defaults to all of theirs."""
-
-    kind = "trees"
-    trees: tuple[Tree, ...]
-
-    def __post_init__(self) -> None:
-        self._set(trees=tuple(self.trees))
-        if not self.trees:
-            raise InvalidData("there are no trees")
-        found = dict.fromkeys(name for tree in self.trees for name in tree.taxa)
-        self._set(taxa=self.taxa or found)
-        super().__post_init__()
-        if strays := found.keys() - self.taxa:
-            raise InvalidData(f"a tree holds {min(strays)!r}, which is not listed")
-
-    def __len__(self) -> int:
-        return len(self.trees)
-
-    def __iter__(self) -> Iterator[Tree]:
-        return iter(self.trees)
-
-    def describe(self) -> str:
-        return f"{super().describe()}, {counted(len(self), 'tree')}"
-
-    @property
-    def has_lengths(self) -> bool:
-        return all(tree.has_lengths for tree in self if len(tree.taxa) > 1)
-
-    def select(self, taxa: Sequence[str]) -> Self:
-        self.positions(taxa)
-        held = [(tree, [name for name in taxa if name in tree.position]) for tree in self]
-        trees = tuple(tree.select(names) for tree, names in held if names)
-        return replace(self, trees=trees, taxa=tuple(taxa))
-
-    def sorted(self) -> Self:
-        """Taxa by name, and the trees in an order that follows from their content."""
-        trees = sorted(
-            (tree.sorted() for tree in self),
-            key=lambda tree: (tree.taxa, tree.parent.tolist(), tree.spans.tolist(), tree.name),
-        )
-        return replace(self, trees=tuple(trees), taxa=tuple(sorted(self.taxa)))
-
-    @property
-    def units(self) -> int:
-        return len(self) if len(self) > 1 else 0
-
-    def resample(self, counts: Ints) -> Self:
-        drawn = np.repeat(np.arange(len(self)), counts).tolist()
-        return replace(self, trees=tuple(self.trees[index] for index in drawn))
+def _numbering(parent: Sequence[int], leaves: Iterable[int]) -> dict[int, int]:
+    links = ((above, node) for node, above in enumerate(parent) if above >= 0)
+    return number_nodes(links, list(leaves))

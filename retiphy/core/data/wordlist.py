@@ -1,7 +1,7 @@
 """Words by language and concept."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from operator import attrgetter
@@ -9,9 +9,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from retiphy.core.data.base import Bools, Data, Ints, counted, distinct_names, frozen_array
+from retiphy.core.basics.errors import InvalidData
+from retiphy.core.basics.wording import counted
+from retiphy.core.data.base import Bools, Data, Ints, distinct_names, frozen_array
 from retiphy.core.data.characters import MISSING, CharacterMatrix
-from retiphy.core.errors import InvalidData
 
 
 class Word(NamedTuple):
@@ -23,6 +24,14 @@ class Word(NamedTuple):
     cognates: tuple[str, ...] = ()
     loan: bool = False
     donor: str = ""
+    # Its segments with gaps ("-"), in step with the other words of its cognate set.
+    alignment: tuple[str, ...] = ()
+    # Its other columns, as (column, text). Pairs keep a word hashable.
+    annotations: tuple[tuple[str, str], ...] = ()
+
+    def annotated(self, columns: Mapping[str, str]) -> "Word":
+        """With these cells, beside its other columns or in their place."""
+        return self._replace(annotations=tuple({**dict(self.annotations), **columns}.items()))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,8 +41,6 @@ class Wordlist(Data):
     kind = "wordlist"
     words: tuple[Word, ...]
     concepts: tuple[str, ...] = ()
-    # Columns about the languages, such as {"Family": {"English": "Indo-European"}}.
-    attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     automatic_cognates: bool = False
 
     def __post_init__(self) -> None:
@@ -86,6 +93,17 @@ class Wordlist(Data):
         table[self.taxon_of[counts], self.concept_of[counts]] = True
         return table
 
+    def comparable(self) -> Bools:
+        """Taxa by the concepts in use: where there is a word, with a set if the list is coded."""
+        recorded = self.recorded(coded=self.is_coded)
+        return recorded[:, recorded.any(axis=0)]
+
+    def sparse_taxa(self, percent: float) -> set[str]:
+        """The languages with a comparable word for under this percentage of the concepts."""
+        recorded = self.comparable()
+        least = max(percent * recorded.shape[1] / 100 - 1e-9, 0)
+        return set(compress(self.taxa, recorded.sum(axis=1) < least))
+
     def characters(self) -> CharacterMatrix:
         """A binary character for each cognate set; missing where a concept has no coded word."""
         holders: dict[tuple[int, str], list[int]] = {}
@@ -102,6 +120,7 @@ class Wordlist(Data):
         return CharacterMatrix(
             states,
             taxa=self.taxa,
+            attributes=self.attributes,
             labels=tuple(f"{self.concepts[concept]}:{label}" for concept, label in sets),
             groups=tuple(self.concepts[concept] for concept in coded),
             group_of=group,
@@ -110,18 +129,13 @@ class Wordlist(Data):
     def select(self, taxa: Sequence[str]) -> Self:
         place = np.full(len(self.taxa), -1)
         place[self.positions(taxa)] = np.arange(len(taxa))
-        kept, chosen = set(taxa), place[self.taxon_of] >= 0
+        chosen = place[self.taxon_of] >= 0
         words = tuple(compress(self.words, chosen.tolist()))
-        attributes = {
-            column: {taxon: value for taxon, value in values.items() if taxon in kept}
-            for column, values in self.attributes.items()
-        }
         if not words:
             raise InvalidData("the wordlist has no words")
         return self._unchecked(
             words=words,
             taxa=distinct_names(taxa, "taxon"),
-            attributes=attributes,
             taxon_of=frozen_array(place[self.taxon_of[chosen]], np.int64),
             concept_of=frozen_array(self.concept_of[chosen], np.int64),
         )
@@ -148,13 +162,3 @@ class Wordlist(Data):
                 name = f"{concept} #{copy}"
                 words += [word._replace(concept=name) for word in self.by_concept[concept]]
         return replace(self, words=tuple(words), concepts=())
-
-
-def needs_cognates(words: Data) -> str | None:
-    """For `Method.requires`."""
-    return "it needs cognate sets" if isinstance(words, Wordlist) and not words.is_coded else None
-
-
-def needs_forms(words: Data) -> str | None:
-    """For `Method.requires`."""
-    return "it needs word forms" if isinstance(words, Wordlist) and not words.has_forms else None

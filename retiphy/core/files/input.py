@@ -2,12 +2,15 @@
 
 import hashlib
 import io
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from retiphy.core.errors import InputError
+from retiphy.core.basics.errors import InputError
+from retiphy.core.basics.options import Options, build, describe
+from retiphy.core.data import Data
 from retiphy.core.files.options import ReadOptions
 from retiphy.core.files.unpacking import read_bytes, unzipped
 
@@ -23,13 +26,27 @@ class InputFile:
     """A file, or a folder whose files the reader opens with `beside`."""
 
     path: Path
-    options: ReadOptions = field(default_factory=ReadOptions)
+    # The reading options that the user gave, by name, for any format.
+    given: Mapping[str, object] = field(default_factory=dict)
+    # The kind of data that is wanted, where the caller knows.
+    wanted: type[Data] | None = None
     digest: "hashlib._Hash" = field(default_factory=hashlib.sha256)
     # The reader fills in these fields of the value's `Source`.
     notes: list[str] = field(default_factory=list)
     saved: dict[str, Any] = field(default_factory=dict)
     read_from: dict[str, str] = field(default_factory=dict)
     companions: list[Path] = field(default_factory=list)
+
+    def options(self, declared: type[Options]) -> Options:
+        """The user's choices among the options that a format declares."""
+        if declared not in self._built:
+            own = describe(cast(type, declared)).keys() & self.given.keys()
+            self._built[declared] = build(declared, {name: self.given[name] for name in own})
+        return cast(Options, self._built[declared])
+
+    @cached_property
+    def _built(self) -> dict[type, object]:
+        return {}
 
     @property
     def extension(self) -> str:
@@ -48,7 +65,7 @@ class InputFile:
     @cached_property
     def text(self) -> str:
         """Decoded, with every line ending in a plain newline."""
-        encoding = self.options.encoding
+        encoding = self.options(ReadOptions).encoding
         try:
             return io.TextIOWrapper(io.BytesIO(self.content), encoding).read()
         except LookupError:

@@ -1,20 +1,33 @@
 """Finding a file's format, and running its reader."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 
-from retiphy.core.contracts import Format, load
+from retiphy.core.basics.errors import InputError
+from retiphy.core.basics.options import Option, describe, parse
+from retiphy.core.basics.wording import listing
 from retiphy.core.data import Data, Source, Table
-from retiphy.core.errors import InputError, listing
+from retiphy.core.data.bundle import part_of
 from retiphy.core.files.input import InputFile
 from retiphy.core.files.options import ReadOptions
-from retiphy.core.registry import installed
+from retiphy.core.registry.contracts import Format, load
+from retiphy.core.registry.installed import installed
 
 
-def read(path: str | PathLike[str], options: ReadOptions | None = None) -> Data:
-    file = InputFile(Path(path), options or ReadOptions())
+def reading_options() -> dict[str, Option]:
+    """Those that every format has, and those that any declares."""
+    classes = [ReadOptions, *(format.options for format in installed().formats)]
+    return {name: option for options in classes for name, option in describe(options).items()}
+
+
+def read(
+    path: str | PathLike[str],
+    options: Mapping[str, object] | None = None,
+    wanted: type[Data] | None = None,
+) -> Data:
+    file = InputFile(Path(path), parse(reading_options(), options or {}), wanted)
     try:
         format = _format_of(file)
         if format.read is None:
@@ -30,13 +43,14 @@ def read(path: str | PathLike[str], options: ReadOptions | None = None) -> Data:
         file.path,
         file.digest.hexdigest(),
         format.name,
-        asdict(file.options),
+        asdict(file.options(ReadOptions)) | asdict(file.options(format.options)),
         tuple(file.notes),
         file.saved,
         file.read_from,
         tuple(path.absolute() for path in (file.path, *file.companions)),
     )
-    return data.with_source(source)
+    data = data.with_source(source)
+    return part_of(data, wanted) if wanted else data
 
 
 def _run(reader: Callable[[InputFile], Data], file: InputFile, *, reads_tables: bool) -> Data:
@@ -59,8 +73,8 @@ def _shortened(message: str) -> str:
 def _format_of(file: InputFile) -> Format:
     """By content, trying binary formats first, and then those that the extension suggests."""
     formats = installed().formats
-    if file.options.input_format:
-        return formats[file.options.input_format]
+    if name := file.options(ReadOptions).input_format:
+        return formats[name]
     if not file.path.is_dir() and not file.content:
         raise InputError("the file is empty")
     readers = [format for format in formats if format.read]

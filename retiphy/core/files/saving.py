@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from retiphy.core.errors import InputError
+from retiphy.core.basics.errors import InputError
 
 # Held while a draft exists, so that an interrupt can wait for it to be gone.
 WRITING = threading.RLock()

@@ -6,9 +6,9 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from retiphy.core.errors import InputError
-from retiphy.core.limits import MAX_FILE_BYTES, MAX_GZIP_RATIO, MAX_UNPACKED_BYTES
-from retiphy.core.memory import available_memory
+from retiphy.core.basics.errors import InputError
+from retiphy.core.basics.limits import MAX_FILE_BYTES, MAX_GZIP_RATIO, MAX_UNPACKED_BYTES
+from retiphy.core.basics.memory import available_memory
 
 _CHUNK = 2**22
 _ALWAYS_FITS = 2**26

@@ -2,27 +2,31 @@
 
 import gzip
 import io
-from os import PathLike
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from retiphy.core.contracts import Format, load
+from retiphy.core.basics.errors import InputError
+from retiphy.core.basics.wording import listing
 from retiphy.core.data import Data
-from retiphy.core.errors import InputError, listing
 from retiphy.core.files.input import extension_of
 from retiphy.core.files.options import DrawOptions
 from retiphy.core.files.saving import refuse_to_overwrite, save
-from retiphy.core.registry import installed
+from retiphy.core.registry.contracts import Format, load
+from retiphy.core.registry.installed import installed
 
-if TYPE_CHECKING:
-    from retiphy.core.comparison import Comparison
-    from retiphy.core.result import Result
+
+def can_write(format: Format, kind: type[Data]) -> bool:
+    """A format of figures can write only the kinds that have one."""
+    if not issubclass(kind, format.writes) or not format.draw:
+        return issubclass(kind, format.writes)
+    declared = installed().kind_of(kind)
+    return bool(declared.figure or declared.plot)
 
 
 def writer_for(kind: type[Data], path: Path | None, name: str | None = None) -> Format:
     """The format with this name or, without one, with the path's extension."""
     formats = installed().formats
-    able = [format for format in formats if issubclass(kind, format.writes)]
+    able = [format for format in formats if can_write(format, kind)]
     extension = extension_of(path) if path else ""
     for format in able:
         if format is formats[name] if name else extension in format.extensions:
@@ -33,9 +37,7 @@ def writer_for(kind: type[Data], path: Path | None, name: str | None = None) -> 
     raise InputError(f"cannot write {kind.kind} as {name or extension}; use {choices}", path)
 
 
-def render(
-    result: "Result[Data] | Comparison", format: Format, options: DrawOptions | None = None
-) -> bytes:
+def render(result: object, format: Format, options: DrawOptions | None = None) -> bytes:
     if format.write is None:
         raise InputError(f"{format.name} files can be read, but not written")
     stream = io.BytesIO()
@@ -44,14 +46,9 @@ def render(
 
 
 def write(
-    result: "Result[Data]",
-    path: str | PathLike[str],
-    format: str | None = None,
-    options: DrawOptions | None = None,
+    result: object, path: Path, writer: Format, options: DrawOptions, inputs: Iterable[Path]
 ) -> None:
-    path = Path(path)
-    writer = writer_for(type(result.value), path, format)
-    refuse_to_overwrite(path, result.history.inputs)
+    refuse_to_overwrite(path, inputs)
     content = render(result, writer, options)
     if path.suffix.lower() == ".gz":
         content = gzip.compress(content, compresslevel=6, mtime=0)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from retiphy.core.basics.names import plain_name
+from retiphy.core.basics.wording import counted, listing
 from retiphy.core.data import Bools
-from retiphy.core.data.base import counted
-from retiphy.core.errors import listing
 
 # The worst pair is sought among this many of the least covered taxa.
 _PAIR_CANDIDATES = 1000
@@ -28,6 +28,8 @@ class Report:
 
     kind: str
     size: str
+    # The user's --min-coverage.
+    min_coverage: float = 0
     facts: dict[str, Any] = field(default_factory=dict)
     coverage: list[dict[str, Any]] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
@@ -64,8 +66,7 @@ class Report:
 
     def check_spellings(self, names: Sequence[str], what: str) -> None:
         """Names that differ only in case, spaces or underscores may be one name, mistyped."""
-        folded = ("".join(name.casefold().replace("_", " ").split()) for name in names)
-        if groups := alike(names, folded):
+        if groups := alike(names, map(plain_name, names)):
             self.doubt(
                 f"These {what} count as different, but their names differ only in case or "
                 f"spacing: {grouped(groups)}."
@@ -83,7 +84,3 @@ def alike(names: Sequence[str], contents: Iterable[Hashable]) -> list[list[str]]
 def grouped(groups: list[list[str]], most: int = 5) -> str:
     more = [counted(len(groups) - most, "more group")] if len(groups) > most else []
     return "; ".join([*map(listing, groups[:most]), *more])
-
-
-def percent(part: float, whole: float) -> float:
-    return round(100 * part / (whole or 1), 1)

@@ -4,23 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from retiphy.core.data import (
-    CharacterMatrix,
     Data,
-    DistanceMatrix,
-    Network,
-    SplitSystem,
-    Table,
-    Tree,
-    TreeSet,
-    Wordlist,
 )
 from retiphy.core.data.bundle import parts_of
-from retiphy.core.inspection.graphs import inspect_network, inspect_splits, inspect_trees
-from retiphy.core.inspection.matrices import inspect_characters, inspect_distances
+from retiphy.core.files.json import SCHEMA
 from retiphy.core.inspection.report import Finding, Report
-from retiphy.core.inspection.wordlists import inspect_wordlist
-from retiphy.core.serialization import SCHEMA
-from retiphy.core.settings import Settings
+from retiphy.core.registry.contracts import load
+from retiphy.core.registry.installed import installed
+from retiphy.core.running.settings import Settings
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,23 +62,8 @@ def warnings(data: Data) -> list[str]:
 
 
 def _report(data: Data, min_coverage: float) -> Report:
-    report = Report(data.kind, data.describe())
-    match data:
-        case Wordlist():
-            inspect_wordlist(data, report, min_coverage)
-        case CharacterMatrix():
-            inspect_characters(data, report)
-        case DistanceMatrix():
-            inspect_distances(data, report)
-        case Tree():
-            inspect_trees([data], data.taxa, report)
-        case TreeSet():
-            inspect_trees(data.trees, data.taxa, report)
-        case SplitSystem():
-            inspect_splits(data, report)
-        case Network():
-            inspect_network(data, report)
-        case Table():
-            report.facts["columns"] = list(data.columns)
+    report = Report(data.kind, data.describe(), min_coverage)
+    if declared := installed().kind_of(type(data)).inspect:
+        load(declared)(data, report)
     report.check_spellings(data.taxa, "taxa")
     return report

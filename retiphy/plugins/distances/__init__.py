@@ -3,11 +3,17 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from retiphy.core.contracts import Method, load
-from retiphy.core.data import CharacterMatrix, Data, DistanceMatrix, TreeSet, Wordlist
-from retiphy.core.data.wordlist import needs_cognates
-from retiphy.core.hooks import hookimpl
-from retiphy.core.options import option
+from retiphy import (
+    CharacterMatrix,
+    Data,
+    DistanceMatrix,
+    Method,
+    TreeSet,
+    Wordlist,
+    hookimpl,
+    option,
+)
+from retiphy.toolkit import load, needs_cognates
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.core.context import Context
-from retiphy.core.data import CharacterMatrix, DistanceMatrix, Floats, Ints
-from retiphy.core.errors import NotApplicable
+from retiphy import CharacterMatrix, Context, DistanceMatrix, NotApplicable
 from retiphy.plugins.distances.tallies import (
     COMPARED,
     DIFFERENT,
@@ -18,6 +16,7 @@ from retiphy.plugins.distances.tallies import (
     PackedStates,
     pairs_before,
 )
+from retiphy.toolkit import Floats, Ints
 
 # The share of sites at which unrelated sequences differ.
 SATURATION = {"dna": 3 / 4, "protein": 19 / 20}

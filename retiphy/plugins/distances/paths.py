@@ -5,10 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import DistanceMatrix, Floats, Ints, Tree, TreeSet
-from retiphy.core.data.base import counted
-from retiphy.core.errors import NotApplicable
+from retiphy import Context, DistanceMatrix, NotApplicable, Tree, TreeSet
+from retiphy.toolkit import Floats, Ints, counted
 
 _CELLS_AT_ONCE = 2**22
 _EDGES_TO_TELL = 15  # In a smaller tree, lengths of 1 may be meant.

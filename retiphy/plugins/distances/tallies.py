@@ -11,10 +11,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.core.data import Ints
-from retiphy.core.kernels import kernel
+from retiphy.toolkit import Ints
+from retiphy.toolkit.kernels import kernel
 
-Words = NDArray[np.uint64]
+BitSets = NDArray[np.uint64]
 Tallies = NDArray[np.int32]
 
 COMPARED, DIFFERENT, SHARED = range(3)
@@ -29,7 +29,7 @@ def pairs_before(row: int) -> int:
 class PackedStates:
     """`planes[word, plane, taxon]`. Each part of the characters starts on a word of its own."""
 
-    planes: Words
+    planes: BitSets
     part_starts: Ints
     # A part that is a meaning is compared, or shared, once, however many characters it has.
     by_meaning: bool
@@ -92,7 +92,13 @@ def _count_bits(word: np.uint64) -> np.uint64:
 
 @kernel
 def _tally(
-    planes: Words, part_starts: Ints, most: int, start: int, stop: int, scratch: Words, out: Tallies
+    planes: BitSets,
+    part_starts: Ints,
+    most: int,
+    start: int,
+    stop: int,
+    scratch: BitSets,
+    out: Tallies,
 ) -> None:
     compared, different, shared, unlike = scratch[0], scratch[1], scratch[2], scratch[3]
     for part in range(len(part_starts) - 1):

@@ -1,10 +1,15 @@
 """Figures of every kind of data, as SVG, PDF and PNG, or on Matplotlib axes."""
 
-from retiphy.core.contracts import Format
-from retiphy.core.data import KINDS
-from retiphy.core.hooks import hookimpl
+from functools import partial
+from typing import BinaryIO
 
-_WRITERS = "retiphy.plugins.figures.writers"
+from retiphy import Data, DrawOptions, Format, Result, hookimpl
+
+
+def _write(name: str, result: Result[Data], stream: BinaryIO, options: DrawOptions) -> None:
+    from retiphy.toolkit.drawing.figure import render_figure
+
+    stream.write(render_figure(result, name, options))
 
 
 @hookimpl
@@ -14,9 +19,9 @@ def retiphy_formats() -> list[Format]:
             name,
             summary,
             extensions=(f".{name}",),
-            write=f"{_WRITERS}:write_{name}",
-            writes=KINDS,
-            draw=f"{_WRITERS}:draw",
+            write=partial(_write, name),
+            writes=(Data,),
+            draw="retiphy.toolkit.drawing.figure:draw",
         )
         for name, summary in (
             ("svg", "A vector figure whose text can be searched and edited."),

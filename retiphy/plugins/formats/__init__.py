@@ -2,21 +2,28 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from retiphy.core.contracts import Format
-from retiphy.core.data import (
+from retiphy import (
     Bundle,
     CharacterMatrix,
     Data,
     DistanceMatrix,
+    Format,
+    InputFile,
     Network,
     SplitSystem,
     Tree,
     TreeSet,
     Wordlist,
+    hookimpl,
+    option,
 )
-from retiphy.core.files import InputFile
-from retiphy.core.hooks import hookimpl
+
+
+@dataclass(frozen=True)
+class BlockOptions:
+    block: int = option(1, "Which to read, where a file holds several matrices or networks.", min=1)
 
 
 def _starts(pattern: str) -> Callable[[InputFile], bool]:
@@ -54,6 +61,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".nwk", ".newick", ".tre", ".tree", ".enwk", ".enewick", ".net", ".nw"),
             sniff=_starts(rf"{_COMMENTS}(?:{_NEWICK})"),
             read=f"{__name__}.newick:read",
+            options=BlockOptions,
             write=f"{__name__}.newick:write",
             writes=(Tree, TreeSet, Network),
             standard_for=(Tree, TreeSet, Network),
@@ -71,6 +79,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".nex", ".nexus", ".nxs", ".trees", ".stree6"),
             sniff=_starts(rf"{_COMMENTS}(?:#nexus|begin\s+\w+\s*;)"),
             read=f"{__name__}.nexus.reading:read",
+            options=BlockOptions,
             write=f"{__name__}.nexus.writing:write",
             writes=(
                 Wordlist,
@@ -97,6 +106,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".phy", ".phylip", ".dist", ".dst"),
             sniff=_starts(_PHYLIP),
             read=f"{__name__}.phylip:read",
+            options=BlockOptions,
             write=f"{__name__}.phylip:write",
             writes=(DistanceMatrix, CharacterMatrix, Wordlist),
             standard_for=(DistanceMatrix,),

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from retiphy.core.data import Bundle, Data, Network, Tree, TreeSet
-from retiphy.core.errors import InputError
-from retiphy.core.files import InputFile
+from retiphy import Bundle, Data, InputError, InputFile, Network, Tree, TreeSet
+from retiphy.plugins.formats import BlockOptions
 
 Pending = Callable[[], Data]
 
 
 def choose(file: InputFile, found: Mapping[str, Sequence[Pending]]) -> Data:
     """`found` lists, under a plural such as "networks", the means to read each one."""
-    wanted, most = file.options.block, max(map(len, found.values()))
+    wanted, most = file.options(BlockOptions).block, max(map(len, found.values()))
     if wanted > most:
         raise InputError(f"--block is {wanted}, but the file has only {most} of any one kind")
     parts = []

@@ -3,11 +3,7 @@
 from collections import Counter
 from typing import BinaryIO
 
-from retiphy.core.data import CharacterMatrix, Wordlist
-from retiphy.core.errors import InputError
-from retiphy.core.files import InputFile
-from retiphy.core.limits import check_taxa
-from retiphy.core.result import Result
+from retiphy import CharacterMatrix, InputError, InputFile, Result, Wordlist
 from retiphy.plugins.formats.lines import Line, escape, lines, unescape
 from retiphy.plugins.formats.sequences import (
     Coding,
@@ -17,6 +13,7 @@ from retiphy.plugins.formats.sequences import (
     to_sequences,
     wrong_length,
 )
+from retiphy.toolkit import check_taxa
 
 
 def read(file: InputFile) -> CharacterMatrix:

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import BinaryIO
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
-from retiphy.core.data import Network, SplitSystem, Tree
-from retiphy.core.result import Result
+from retiphy import Network, Result, SplitSystem, Tree
+from retiphy.toolkit.splits import split_graph
 
 Attributes = dict[str, str | float | bool]
 Graph = tuple[list[Attributes], list[tuple[int, int, Attributes]]]
@@ -69,8 +69,6 @@ def _network(network: Network) -> Graph:
 
 def _split_network(system: SplitSystem) -> Graph:
     """A taxon that shares its place with another gets a node of its own, at no distance."""
-    from retiphy.plugins.figures.layouts.splits import split_graph
-
     graph = split_graph(system)
     nodes: list[Attributes] = [{"x": x, "y": y} for x, y in graph.coordinates.tolist()]
     weights, support = system.weights.tolist(), system.support.tolist()

@@ -2,11 +2,8 @@
 
 from typing import Any, BinaryIO
 
-from retiphy.core.data import Data, DistanceMatrix, SplitSystem
-from retiphy.core.files import InputFile
-from retiphy.core.result import Result
-from retiphy.core.schema import from_json
-from retiphy.core.serialization import SCHEMA, to_dict, to_json
+from retiphy import Data, DistanceMatrix, InputFile, Result, SplitSystem
+from retiphy.toolkit import SCHEMA, from_json, to_dict, to_json
 
 # These lists get a line for each item.
 _LONG = {"words", "states", "matrix", "trees", "splits", "events", "rows", "parts"}
@@ -37,6 +34,7 @@ def _document(result: Result[Data]) -> dict[str, Any]:
     document: dict[str, Any] = {"schema": SCHEMA}
     if isinstance(value, DistanceMatrix):  # As lists, its rows would take four times the memory.
         document |= {"kind": value.kind, "taxa": value.taxa, "matrix": value.matrix}
+        document |= {"attributes": value.attributes} if value.attributes else {}
     else:
         document |= to_dict(value)
     if result.fit is not None or isinstance(value, SplitSystem):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from retiphy.core.errors import InputError
+from retiphy import InputError
 
 # Files that were joined end to end have byte-order marks in their middle.
 _BLANK = re.compile(r"[\s\ufeff]*+")

@@ -3,16 +3,13 @@
 from dataclasses import replace
 from typing import BinaryIO
 
-from retiphy.core.data import Data, Edge, Network, Tree, TreeSet
-from retiphy.core.data.newick import parse, to_newick
-from retiphy.core.errors import InputError
-from retiphy.core.files import InputFile
-from retiphy.core.result import Result
+from retiphy import Data, Edge, InputError, InputFile, Network, Result, Tree, TreeSet, to_newick
 from retiphy.plugins.formats.blocks import choose, sort_graphs
+from retiphy.toolkit import parse_newick
 
 
 def read(file: InputFile) -> Data:
-    graphs = list(parse(file.text))
+    graphs = list(parse_newick(file.text))
     if not graphs:
         raise InputError("the file holds no tree")
     return choose(file, sort_graphs([graphs]))

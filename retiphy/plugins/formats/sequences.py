@@ -8,11 +8,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from retiphy.core.data import GAP, MISSING, CharacterMatrix, Wordlist
-from retiphy.core.data.base import counted
-from retiphy.core.errors import InputError
-from retiphy.core.limits import check_cells
+from retiphy import CharacterMatrix, InputError, Wordlist
 from retiphy.plugins.formats.lines import check_names
+from retiphy.toolkit import GAP, MISSING, check_cells, counted
 
 Alphabet = Literal["standard", "dna", "protein"]
 

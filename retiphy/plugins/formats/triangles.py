@@ -7,10 +7,9 @@ from typing import Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from retiphy.core.data import DistanceMatrix, Floats
-from retiphy.core.errors import InputError, InvalidData
-from retiphy.core.limits import MAX_MATRIX_TAXA, check_taxa
+from retiphy import DistanceMatrix, InputError, InvalidData
 from retiphy.plugins.formats.lines import check_names
+from retiphy.toolkit import MAX_MATRIX_TAXA, Floats, check_taxa
 
 _FLOATS = msgspec.json.Decoder(list[float])
 _ABSENT = {"?", "-", "NA", "N/A", "na", "n/a"}

@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 
-from retiphy.core.contracts import Method
-from retiphy.core.data import Table, Wordlist
-from retiphy.core.hooks import hookimpl
-from retiphy.core.options import option
+from retiphy import Method, Table, Wordlist, hookimpl, option
 
 
 @dataclass(frozen=True)

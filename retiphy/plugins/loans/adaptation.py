@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from retiphy.core.data import Floats, Ints
 from retiphy.plugins.loans.alignment import align
 from retiphy.plugins.loans.spelling import END, GAP, LONGEST_WORD, Spelling
+from retiphy.toolkit import Floats, Ints
 
 # Before anything is learned: how often a sound is kept, and how often lost.
 KEPT, LOST = 0.7, 0.06

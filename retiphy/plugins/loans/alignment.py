@@ -1,7 +1,7 @@
 """The probability of a word as an adapted copy of another, summed over all their alignments."""
 
-from retiphy.core.data import Floats, Ints
-from retiphy.core.kernels import kernel
+from retiphy.toolkit import Floats, Ints
+from retiphy.toolkit.kernels import kernel
 
 INSERTION = 0.04
 

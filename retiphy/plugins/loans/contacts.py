@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Bools
-from retiphy.core.errors import NotApplicable
+from retiphy import Context, NotApplicable
 from retiphy.plugins.loans.sets import Sets
 from retiphy.plugins.loans.suspicion import Suspicion
+from retiphy.toolkit import Bools
 
 # Past this many languages the search for contacts takes minutes.
 MOST_LANGUAGES = 150

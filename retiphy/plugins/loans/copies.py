@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from retiphy.core.data import Floats
 from retiphy.plugins.loans.links import Links
 from retiphy.plugins.loans.sets import Sets
 from retiphy.plugins.loans.suspicion import sums
+from retiphy.toolkit import Floats
 
 # Between families that lend each other equally, two like words are mostly both loans, from a third
 # language or an older form. As the flow turns one way, the donor's word is soon cleared.

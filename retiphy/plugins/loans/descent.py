@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats, Tree
+from retiphy import Tree
+from retiphy.toolkit import Bools, Floats
 
 ABSENT, NATIVE, BORROWED = range(3)
 # The odds that a given set is at the root, and that it is the one that replaces a lost word.

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Floats, Wordlist
+from retiphy import Context, Wordlist
 from retiphy.plugins.loans.adaptation import Adaptation
 from retiphy.plugins.loans.links import Links
 from retiphy.plugins.loans.phonotactics import Phonotactics
 from retiphy.plugins.loans.spelling import spell
-from retiphy.plugins.words.cognates import default_ruler
+from retiphy.toolkit import Floats
+from retiphy.toolkit.words.clustering import default_measure
 
 # Two views of one pair, so each has part of the weight. The adaptation model is the sharper on
 # recent loans, and the word distance the steadier on old ones.
@@ -21,7 +21,7 @@ _CHANCE_SAMPLE = 200
 
 class Forms:
     def __init__(self, words: Wordlist, context: Context) -> None:
-        self.ruler = default_ruler(words, None, context)
+        self.measure = default_measure(words, None, context)
         self.spelling = spell(words.words)
         self.phonotactics = Phonotactics(self.spelling, words.taxon_of)
         self.adaptation = Adaptation(self.spelling, words.taxon_of)
@@ -40,11 +40,11 @@ class Forms:
 
     def _chance(self, words: Wordlist) -> Floats:
         """Each word's factor in its likeness to words of other meanings; short ones have more."""
-        usable, likeness = np.flatnonzero(self.ruler.measurable), np.ones(len(words.words))
+        usable, likeness = np.flatnonzero(self.measure.measurable), np.ones(len(words.words))
         sample = usable[:: 1 + len(usable) // _CHANCE_SAMPLE]
         for part in np.array_split(usable, 1 + len(usable) // 2**14) if len(usable) else ():
             unrelated = words.concept_of[part][:, None] != words.concept_of[sample]
-            alike = np.exp(-self.ruler.between(part, sample) / DISTANCE_SCALE) * unrelated
+            alike = np.exp(-self.measure.between(part, sample) / DISTANCE_SCALE) * unrelated
             likeness[part] = (alike.sum(axis=1) + 0.01) / (unrelated.sum(axis=1) + 1)
         typical = np.exp(np.log(likeness[usable]).mean()) if len(usable) else 1.0
         return np.asarray(np.sqrt(typical) * (likeness / typical) ** 0.2)

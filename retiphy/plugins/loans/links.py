@@ -6,11 +6,10 @@ import numpy as np
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
-from retiphy.core.data import Bools, Floats, Ints
 from retiphy.plugins.loans.sets import Sets
 from retiphy.plugins.loans.spelling import Spelling
-from retiphy.plugins.words.languages import grouped
-from retiphy.plugins.words.measuring import Ruler
+from retiphy.toolkit import Bools, Floats, Ints
+from retiphy.toolkit.words.measuring import WordMeasure, grouped
 
 SAME_SET, SAME_MEANING, OTHER_MEANING = 60, 40, 5
 _CELLS = 2**22
@@ -22,11 +21,11 @@ class Links(NamedTuple):
     distance: Floats
 
 
-def same_meaning(sets: Sets, ruler: Ruler, lends: Bools) -> Links:
+def same_meaning(sets: Sets, measure: WordMeasure, lends: Bools) -> Links:
     """The nearest words in other sets, from languages that do not have the word's own set."""
     words, found = sets.words, [_NONE]
-    groups = grouped(ruler, words.concept_of, words.taxon_of)
-    for group, (matrix, row) in zip(groups, ruler.among_each(groups), strict=True):
+    groups = grouped(measure, words.concept_of, words.taxon_of)
+    for group, (matrix, row) in zip(groups, measure.among_each(groups), strict=True):
         taxon, unit = words.taxon_of[group], np.unique(sets.of[group], return_inverse=True)[1]
         holds = np.zeros((unit.max() + 1, len(words.taxa)), np.bool_)
         holds[unit, taxon] = True
@@ -39,7 +38,7 @@ def same_meaning(sets: Sets, ruler: Ruler, lends: Bools) -> Links:
     return joined(found)
 
 
-def same_set(sets: Sets, ruler: Ruler | None, lends: Bools) -> tuple[Links, Floats]:
+def same_set(sets: Sets, measure: WordMeasure | None, lends: Bools) -> tuple[Links, Floats]:
     """Each word with its cognates, set by set, and how many cognates each link stands for.
 
     A large set lends through an evenly spaced sample. A distance is NaN where a form is lacking.
@@ -52,19 +51,23 @@ def same_set(sets: Sets, ruler: Ruler | None, lends: Bools) -> tuple[Links, Floa
             continue
         sources = lenders[:: -(-len(lenders) // SAME_SET)]
         distances = np.full((len(members), len(sources)), np.nan)
-        if ruler and ruler.measurable[sources].any():
-            rows, columns = ruler.measurable[members], ruler.measurable[sources]
-            distances[np.ix_(rows, columns)] = ruler.between(members[rows], sources[columns])
+        if measure and measure.measurable[sources].any():
+            rows, columns = measure.measurable[members], measure.measurable[sources]
+            distances[np.ix_(rows, columns)] = measure.between(members[rows], sources[columns])
         row, column = np.nonzero(taxon[members][:, None] != taxon[sources])
         found.append(Links(members[row], sources[column], distances[row, column]))
         weights.append(np.full(len(row), len(lenders) / len(sources)))
     return joined(found), np.concatenate(weights)
 
 
-def other_meaning(sets: Sets, spelling: Spelling, ruler: Ruler, taxon: int, donor: int) -> Links:
+def other_meaning(
+    sets: Sets, spelling: Spelling, measure: WordMeasure, taxon: int, donor: int
+) -> Links:
     """The nearest words in the whole of a donor's list, for loans whose meaning has shifted."""
     words, found = sets.words, [_NONE]
-    own, theirs = (np.flatnonzero((words.taxon_of == t) & ruler.measurable) for t in (taxon, donor))
+    own, theirs = (
+        np.flatnonzero((words.taxon_of == t) & measure.measurable) for t in (taxon, donor)
+    )
     sources = [spelling.texts[index] for index in theirs]
     for part in np.array_split(own, 1 + len(own) * len(theirs) // _CELLS):
         texts = [spelling.texts[index] for index in part]

@@ -4,10 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Table, Wordlist
-from retiphy.core.data.base import counted
-from retiphy.core.errors import NotApplicable, listing
+from retiphy import Context, NotApplicable, Table, Wordlist
 from retiphy.plugins.loans import LoanOptions
 from retiphy.plugins.loans.contacts import by_contacts
 from retiphy.plugins.loans.forms import Forms
@@ -15,6 +12,7 @@ from retiphy.plugins.loans.lookalikes import by_lookalikes
 from retiphy.plugins.loans.patterns import by_patterns
 from retiphy.plugins.loans.sets import find_sets
 from retiphy.plugins.loans.suspicion import Suspicion, sums
+from retiphy.toolkit import counted, listing
 
 # Languages with at least this much of the likeliest donor's weight are named with it.
 NEARLY_AS_LIKELY = 0.5
@@ -26,7 +24,7 @@ def loans(words: Wordlist, options: LoanOptions, context: Context) -> Table:
     words, named = replace(words, words=unmarked), words.positions(options.donor)
     lends = np.isin(np.arange(len(words.taxa)), named) | (not named)
     forms = Forms(words, context) if words.has_forms else None
-    sets = find_sets(words, forms.ruler if forms else None, named, context)
+    sets = find_sets(words, forms.measure if forms else None, named, context)
     suspicions = [by_patterns(sets, forms, lends, context.outgroup)]
     if forms:
         suspicions.append(by_lookalikes(sets, forms, lends))

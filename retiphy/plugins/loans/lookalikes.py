@@ -6,12 +6,12 @@ Who borrows from whom, and how they adapt sounds, are learned from the likely lo
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats
 from retiphy.plugins.loans import links
 from retiphy.plugins.loans.copies import SetPairs
 from retiphy.plugins.loans.forms import Forms
 from retiphy.plugins.loans.sets import Sets
 from retiphy.plugins.loans.suspicion import Suspicion, sums
+from retiphy.toolkit import Bools, Floats
 
 # Before anything is learned: the odds that a word comes from a given language, or from one that the
 # user names; and the weight of that guess, in words.
@@ -58,7 +58,7 @@ class _Search:
         self.main_donor = np.zeros(len(lends), np.int64)
         self.has_main_donor = np.zeros(len(lends), np.bool_)
         self.probability, self.matched, self.unlisted = np.zeros((3, len(self.taxon)))
-        found = links.same_meaning(sets, forms.ruler, lends)
+        found = links.same_meaning(sets, forms.measure, lends)
         spread = self.members[found.word] ** SPREAD * self.members[found.source] ** (SPREAD - 1)
         self._use(found, (1 - SHIFTED - UNLISTED) * spread)
 
@@ -67,7 +67,7 @@ class _Search:
         self.main_donor = self.flow.argmax(axis=1)
         self.has_main_donor = self.flow.max(axis=1) > MAIN_DONOR
         shifted = [
-            links.other_meaning(self.sets, self.forms.spelling, self.forms.ruler, taxon, donor)
+            links.other_meaning(self.sets, self.forms.spelling, self.forms.measure, taxon, donor)
             for taxon, donor in enumerate(self.main_donor.tolist())
             if self.has_main_donor[taxon]
         ]

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats, Ints, Tree
-from retiphy.core.data.rooting import rooted
+from retiphy import Tree
 from retiphy.plugins.loans import links
 from retiphy.plugins.loans.descent import borrowed
 from retiphy.plugins.loans.forms import Forms
 from retiphy.plugins.loans.sets import Sets
 from retiphy.plugins.loans.suspicion import Suspicion, sums
-from retiphy.plugins.trees.agglomeration import build_tree
+from retiphy.toolkit import Bools, Floats, Ints
+from retiphy.toolkit.joining import build_tree
+from retiphy.toolkit.rooting import rooted
 
 # The odds of borrowing a set that all distant languages have, for each word that is replaced.
 PRIOR_ODDS = 0.15
@@ -31,7 +32,7 @@ def by_patterns(
 ) -> Suspicion:
     words, taxa = sets.words, len(lends)
     family = _Family(sets, _tree(sets, outgroup))
-    found, stands_for = links.same_set(sets, forms.ruler if forms else None, lends)
+    found, stands_for = links.same_set(sets, forms.measure if forms else None, lends)
     pair = words.taxon_of[found.word] * taxa + words.taxon_of[found.source]
     evidence = stands_for * (_too_alike(found, pair, forms, taxa**2) if forms else 1)
     prior = (PRIOR_ODDS / taxa * (1 - sets.kinship) ** 2 + 1e-9).ravel()

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from retiphy.core.data import Floats, Ints
 from retiphy.plugins.loans.spelling import END, MOST_SYMBOLS, Spelling
+from retiphy.toolkit import Floats, Ints
 
 # The weight of the shorter context, in sounds seen: for no, one and two sounds of context.
 SMOOTHING = (20.0, 15.0, 15.0)

@@ -6,14 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Bools, Floats, Ints, Wordlist
-from retiphy.core.data.base import counted
-from retiphy.plugins.words.cognates import clusters, coded_by
-from retiphy.plugins.words.kinship import FAMILY_SHARE, Overlap
-from retiphy.plugins.words.languages import grouped
-from retiphy.plugins.words.measuring import Ruler
-from retiphy.plugins.words.options import CognateOptions
+from retiphy import Context, Wordlist
+from retiphy.toolkit import Bools, Floats, Ints, counted
+from retiphy.toolkit.words.clustering import clusters, coded_by
+from retiphy.toolkit.words.kinship import FAMILY_SHARE, Overlap
+from retiphy.toolkit.words.measuring import WordMeasure, grouped
+from retiphy.toolkit.words.options import CognateOptions
 
 # Groups are branches of one family if most pairs of their languages share this much.
 BRANCH_SHARE = 0.18
@@ -53,13 +51,15 @@ class Sets:
         return self.kinship > RELATED_SHARE
 
 
-def find_sets(words: Wordlist, ruler: Ruler | None, donors: list[int], context: Context) -> Sets:
+def find_sets(
+    words: Wordlist, measure: WordMeasure | None, donors: list[int], context: Context
+) -> Sets:
     """The words stay in their order."""
-    if ruler and not words.is_coded:
-        words = coded_by(ruler, words, CognateOptions(), context)
+    if measure and not words.is_coded:
+        words = coded_by(measure, words, CognateOptions(), context)
     overlap = Overlap.of(words)
-    if words.automatic_cognates and ruler:
-        family = _families(words, overlap.kinship(), ruler, donors, context)
+    if words.automatic_cognates and measure:
+        family = _families(words, overlap.kinship(), measure, donors, context)
         split = (
             word._replace(cognates=tuple(f"{label} {number}" for label in word.cognates))
             for word, number in zip(words.words, family[words.taxon_of].tolist(), strict=True)
@@ -72,7 +72,7 @@ def find_sets(words: Wordlist, ruler: Ruler | None, donors: list[int], context: 
 
 
 def _families(
-    words: Wordlist, kinship: Floats, ruler: Ruler, donors: list[int], context: Context
+    words: Wordlist, kinship: Floats, measure: WordMeasure, donors: list[int], context: Context
 ) -> Ints:
     """Each language's family. A named donor has one to itself."""
     if context.groups:
@@ -85,7 +85,7 @@ def _families(
         family = np.array(clusters(distances, 1 - FAMILY_SHARE))
         between = 1 - distances[family[:, None] != family]
         if between.size and (
-            np.median(between) > BRANCH_SHARE or _remotely_related(words, ruler, family)
+            np.median(between) > BRANCH_SHARE or _remotely_related(words, measure, family)
         ):
             family[:] = 0
         families = counted(len(set(family)), "family", "families")
@@ -97,13 +97,13 @@ def _families(
     return family
 
 
-def _remotely_related(words: Wordlist, ruler: Ruler, family: Ints) -> bool:
+def _remotely_related(words: Wordlist, measure: WordMeasure, family: Ints) -> bool:
     """Beyond chance, loans make words nearly the same, and old inheritance loosely alike."""
     same, chance = np.zeros((2, len(BANDS) - 1))
-    groups = grouped(ruler, words.concept_of, words.taxon_of)
+    groups = grouped(measure, words.concept_of, words.taxon_of)
     for group, other in pairwise(some[:: 1 + len(some) // 100] for some in groups):
         for tally, second in ((same, group), (chance, other)):
             apart = family[words.taxon_of[group]][:, None] != family[words.taxon_of[second]]
-            tally += np.histogram(ruler.between(group, second)[apart], BANDS)[0]
+            tally += np.histogram(measure.between(group, second)[apart], BANDS)[0]
     near, loose, _ = same / max(same.sum(), 1) - chance / max(chance.sum(), 1)
     return bool(loose > 0.01 and near < NEAR_TO_LOOSE * loose)

@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 from linse.annotate import REPLACEMENT
 
-from retiphy.core.data import Floats, Ints, Word
-from retiphy.plugins.words.sca_model import BREAK, CLASSES, TONES, UNKNOWN, class_scores
-from retiphy.plugins.words.segments import classes_of, segments_of
+from retiphy import Word
+from retiphy.toolkit import Floats, Ints
+from retiphy.toolkit.words.sca_model import BREAK, CLASSES, TONES, UNKNOWN, class_scores
+from retiphy.toolkit.words.segments import classes_of, segments_of
 
 END, GAP, RARE = 0, 1, 2
 MOST_SYMBOLS = 64

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retiphy.core.data import Floats, Ints
+from retiphy.toolkit import Floats, Ints
 
 
 class Suspicion(NamedTuple):

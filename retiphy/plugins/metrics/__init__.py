@@ -1,8 +1,6 @@
 """How far apart two trees, split systems or networks are. Each runs from 0 to 1."""
 
-from retiphy.core.contracts import Metric
-from retiphy.core.data import Network, SplitSystem, Tree
-from retiphy.core.hooks import hookimpl
+from retiphy import Metric, Network, SplitSystem, Tree, hookimpl
 
 WithSplits = Tree | SplitSystem | Network
 

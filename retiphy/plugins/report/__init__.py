@@ -1,7 +1,6 @@
 """A comparison as one HTML file that works offline."""
 
-from retiphy.core.contracts import Format
-from retiphy.core.hooks import hookimpl
+from retiphy import Format, hookimpl
 
 
 @hookimpl

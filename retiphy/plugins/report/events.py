@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from retiphy.core.comparison import Comparison, Reticulation
-from retiphy.core.comparison.agreement import lineage, told_apart
-from retiphy.core.data import Event, Network, Wordlist
-from retiphy.core.data.bundle import parts_of
+from retiphy import Comparison, Event, Network, Reticulation, Wordlist
 from retiphy.plugins.report.tables import Sheet, as_text
 from retiphy.plugins.report.words import Lexicon, Row, Sides
+from retiphy.toolkit import lineage, parts_of, told_apart
 
 _MOST_EVENTS = 400
 # Rows of words: in all, which bounds the file's size, and for an event that does not hold up.
@@ -54,7 +52,7 @@ def describe_events(comparison: Comparison) -> list[Evidence]:
         most = room if row.verdict == "supported" else min(room, _ROWS_IF_DOUBTFUL)
         rows = lexicon.rows(concepts[:most], sides) if lexicon else []
         room -= len(rows)
-        directed = bool(row.event.details.get("directed", True))
+        directed = row.event.directed is not False
         arrows = {name: numbers[name, _key(event)] for name, event in row.reports.items()}
         facts = {name: _facts(event) for name, event in row.reports.items()}
         described.append(
@@ -112,8 +110,6 @@ def _facts(event: Event) -> dict[str, str]:
     facts = {
         "support": None if event.support is None else f"{event.support:.0%}",
         "length": event.length,
-        **{
-            key.replace("_", " "): value for key, value in event.details.items() if key != "verdict"
-        },
+        **{key.replace("_", " "): value for key, value in event.facts.items() if key != "verdict"},
     }
     return {key: text for key, value in facts.items() if (text := as_text(value))}

@@ -1,11 +1,8 @@
 """A methods paragraph that a paper could start from."""
 
-from retiphy.core.comparison import Comparison
-from retiphy.core.errors import listing
-from retiphy.core.provenance import Step
-from retiphy.core.registry import installed
-from retiphy.core.version import __version__
+from retiphy import Comparison, __version__
 from retiphy.plugins.report.tables import as_text
+from retiphy.toolkit import Step, installed, listing
 
 
 def methods_paragraph(comparison: Comparison) -> tuple[str, list[str]]:

@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from retiphy.core.comparison import Comparison
-from retiphy.core.data import CharacterMatrix, Table, Wordlist
-from retiphy.core.data.bundle import parts_of
+from retiphy import CharacterMatrix, Comparison, Table, Wordlist
+from retiphy.toolkit import parts_of
 
 _MOST_ROWS = 1_000
 

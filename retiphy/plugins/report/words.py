@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from retiphy.core.data import Word, Wordlist
+from retiphy import Word, Wordlist
 
 _FORMS_IN_A_CELL = 3
 

@@ -7,17 +7,21 @@ from typing import Any, BinaryIO
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from retiphy.core.comparison import Comparison
-from retiphy.core.data import DistanceMatrix, Network, SplitSystem, Tree, TreeSet
-from retiphy.core.data.base import counted
-from retiphy.core.errors import listing
-from retiphy.core.files import DrawOptions
-from retiphy.core.result import Result
-from retiphy.plugins.figures.figure import scene_of
-from retiphy.plugins.figures.svg import render_svg
+from retiphy import (
+    Comparison,
+    DistanceMatrix,
+    DrawOptions,
+    Network,
+    Result,
+    SplitSystem,
+    Tree,
+    TreeSet,
+)
 from retiphy.plugins.report import tables
 from retiphy.plugins.report.events import clade_name, describe_events, event_table
 from retiphy.plugins.report.methods import methods_paragraph
+from retiphy.toolkit import counted, listing
+from retiphy.toolkit.drawing.figure import render_figure
 
 _HEAT_MAP_UP_TO = 700
 
@@ -96,4 +100,4 @@ def _rank(kind: type) -> int:
 
 
 def _svg(result: Result[Any], options: DrawOptions) -> Markup:
-    return Markup(render_svg(scene_of(result, options)))
+    return Markup(render_figure(result, "svg", options).decode())

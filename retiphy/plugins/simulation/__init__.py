@@ -1,8 +1,6 @@
 """Wordlists whose history is known."""
 
-from retiphy.core.contracts import Method
-from retiphy.core.data import Bundle
-from retiphy.core.hooks import hookimpl
+from retiphy import Bundle, Method, hookimpl
 from retiphy.plugins.simulation.options import SimulateOptions
 
 BYTES_A_WORD = 700

@@ -100,10 +100,10 @@ class Evolution:
         self.reached[lineage] = age
         words = self.vocabulary[lineage]
         # Candidate events come at the fastest rate that any cell can have, and are thinned.
-        pace = 1 + SYNONYM_TURNOVER * (self.options.synonyms > 0)
-        counts = self.rng.poisson(pace * span * self.meaning_rate)
+        rate = 1 + SYNONYM_TURNOVER * (self.options.synonyms > 0)
+        counts = self.rng.poisson(rate * span * self.meaning_rate)
         for meaning in np.repeat(np.arange(len(words)), counts).tolist():
-            words[meaning] = self._step(meaning, words[meaning], self.dice.random() * pace)
+            words[meaning] = self._step(meaning, words[meaning], self.dice.random() * rate)
         if changes := self.rng.poisson(span * self.options.sound_changes):
             old = [lexeme.form for cell in words for lexeme in cell]
             new = iter(change_sounds(old, changes, self.dice))

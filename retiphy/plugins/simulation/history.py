@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retiphy.core.data import Floats, Ints
+from retiphy.toolkit import Floats, Ints
 
 # Ages are fractions of the root's age.
 AGES = {"any": (0.0, 1.0), "recent": (0.0, 0.15), "ancient": (0.3, 1.0)}

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from retiphy.core.errors import InputError
-from retiphy.core.options import option
+from retiphy import InputError, option
 
 
 @dataclass(frozen=True)

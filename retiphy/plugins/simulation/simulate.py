@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Bundle, Network, Transfer, Tree, Word, Wordlist
-from retiphy.core.errors import InputError
+from retiphy import Bundle, Context, InputError, Network, Transfer, Tree, Word, Wordlist
 from retiphy.plugins.simulation.evolution import Evolution, Vocabulary
 from retiphy.plugins.simulation.history import Contact, Family, draw_contacts, yule_family
 from retiphy.plugins.simulation.options import SimulateOptions

@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 
-from retiphy.core.contracts import Method
-from retiphy.core.data import DistanceMatrix, SplitSystem, Table
-from retiphy.core.hooks import hookimpl
-from retiphy.core.options import option
+from retiphy import DistanceMatrix, Method, SplitSystem, Table, hookimpl, option
 
 MAX_TAXA = 5000
 

@@ -6,8 +6,8 @@ are both held above the diagonal of an n x n array, and a split's *code* is its 
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats, Ints
-from retiphy.core.kernels import kernel
+from retiphy.toolkit import Bools, Floats, Ints
+from retiphy.toolkit.kernels import kernel
 
 NEGLIGIBLE = 1e-11  # A weight below this share of the largest distance is rounding error.
 

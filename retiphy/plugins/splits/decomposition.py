@@ -8,13 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Bools, DistanceMatrix, Floats, Ints, SplitSystem
-from retiphy.core.data.splits import are_arcs
-from retiphy.core.errors import NotApplicable
-from retiphy.core.kernels import kernel
+from retiphy import Context, DistanceMatrix, NotApplicable, SplitSystem
 from retiphy.plugins.splits import circle
-from retiphy.plugins.splits.ordering import circular_ordering
+from retiphy.toolkit import Bools, Floats, Ints, are_arcs
+from retiphy.toolkit.kernels import kernel
+from retiphy.toolkit.splits.ordering import circular_ordering
 
 MAX_WORK = 3 * 10**11  # Distances looked at: about a minute.
 # The search runs on whole numbers, whose maxima compile to vector instructions.

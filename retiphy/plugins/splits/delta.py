@@ -8,12 +8,10 @@ from math import comb
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import DistanceMatrix, Floats, Ints, Table
-from retiphy.core.errors import listing
-from retiphy.core.kernels import kernel
-from retiphy.core.threads import in_threads
+from retiphy import Context, DistanceMatrix, Table
 from retiphy.plugins.splits import DeltaOptions
+from retiphy.toolkit import Floats, Ints, in_threads, listing
+from retiphy.toolkit.kernels import kernel
 
 _ROUNDING = 1e-12  # Pair sums this close are equal, as in a star, whose delta is 0.
 _QUARTETS_A_TASK = 2**22

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from retiphy.core.data import Floats, Ints
+from retiphy.toolkit import Floats, Ints
 
 MAX_STEPS = 80
 SETTLED = 1e-17  # The mean of x m at which it is plain which of the two is zero.

@@ -10,8 +10,8 @@ second term fills one run of columns in each row, its *envelope*, and the factor
 
 import numpy as np
 
-from retiphy.core.data import Floats, Ints
-from retiphy.core.kernels import kernel
+from retiphy.toolkit import Floats, Ints
+from retiphy.toolkit.kernels import kernel
 
 
 class TooDenseError(Exception):

@@ -1,10 +1,9 @@
 """NeighborNet: order the taxa around a circle, then weight the splits of that circle."""
 
-from retiphy.core.context import Context
-from retiphy.core.data import DistanceMatrix, SplitSystem
+from retiphy import Context, DistanceMatrix, SplitSystem
 from retiphy.plugins.splits import circle
-from retiphy.plugins.splits.ordering import circular_ordering
 from retiphy.plugins.splits.weights import circular_weights
+from retiphy.toolkit.splits.ordering import circular_ordering
 
 
 def neighbor_net(distances: DistanceMatrix, _: object, context: Context) -> SplitSystem:

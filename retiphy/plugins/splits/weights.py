@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from retiphy.core.data import Floats, Ints
 from retiphy.plugins.splits import circle
 from retiphy.plugins.splits.circle import NEGLIGIBLE
 from retiphy.plugins.splits.envelope import TooDenseError, solve_by_envelope
+from retiphy.toolkit import Floats, Ints
 
 Solver = Callable[[Ints], Floats]
 

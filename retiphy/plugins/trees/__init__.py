@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from retiphy.core.contracts import Method
-from retiphy.core.data import DistanceMatrix, Tree
-from retiphy.core.hooks import hookimpl
-from retiphy.core.options import option
+from retiphy import DistanceMatrix, Method, Tree, hookimpl, option
+from retiphy.toolkit import joining_memory
 
 
 @dataclass(frozen=True)
@@ -17,11 +15,6 @@ class JoiningOptions:
         "or it is set to zero and taken off its sister branch.",
     )
     midpoint: bool = option(False, "Root the tree at its midpoint, unless --outgroup is given.")
-
-
-def joining_memory(distances: DistanceMatrix, _: object) -> float:
-    """One triangle of the matrix, with a quarter more rows for the new clusters."""
-    return 6.3 * len(distances.taxa) ** 2
 
 
 @hookimpl

@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import DistanceMatrix, Floats, Ints, Tree
-from retiphy.core.data.base import counted
-from retiphy.core.data.rooting import rooted
+from retiphy import Context, DistanceMatrix, Tree
 from retiphy.plugins.trees import JoiningOptions
-from retiphy.plugins.trees.agglomeration import build_tree
-from retiphy.plugins.trees.joining import BIONJ, NJ, UPGMA
+from retiphy.toolkit import Floats, Ints, counted
+from retiphy.toolkit.joining import BIONJ, NJ, UPGMA, build_tree
+from retiphy.toolkit.rooting import rooted
 
 
 def nj(distances: DistanceMatrix, options: JoiningOptions, context: Context) -> Tree:

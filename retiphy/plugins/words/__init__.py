@@ -4,17 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from retiphy.core.contracts import Method, WordDistance
-from retiphy.core.data import DistanceMatrix, TreeSet, Wordlist
-from retiphy.core.data.wordlist import needs_cognates, needs_forms
-from retiphy.core.hooks import hookimpl
-from retiphy.plugins.networks.hybridization import WILLEMS
+from retiphy import DistanceMatrix, Method, TreeSet, WordDistance, Wordlist, hookimpl
 from retiphy.plugins.words.options import (
-    CognateOptions,
     LevenshteinOptions,
     ScaOptions,
     WordTreeOptions,
 )
+from retiphy.toolkit import WILLEMS, needs_cognates, needs_forms
+from retiphy.toolkit.words.options import CognateOptions
 
 LEVENSHTEIN = (
     "Levenshtein VI (1966). Binary codes capable of correcting deletions, insertions, and "
@@ -95,7 +92,7 @@ def retiphy_methods() -> list[Method]:
             "Automatic cognate sets: clusters of like words of one meaning.",
             takes=Wordlist,
             gives=Wordlist,
-            run="retiphy.plugins.words.cognates:cognates",
+            run="retiphy.toolkit.words.clustering:cognates",
             options=CognateOptions,
             citation="List J-M, Greenhill SJ, Gray RD (2017). The potential of automatic word "
             "comparison for historical linguistics. PLOS ONE 12: e0170046.",

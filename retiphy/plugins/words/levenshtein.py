@@ -8,10 +8,10 @@ import numpy as np
 from rapidfuzz.distance.Levenshtein import normalized_distance
 from rapidfuzz.process import cdist
 
-from retiphy.core.context import Context
-from retiphy.core.data import Floats, Word
+from retiphy import Context, Word
 from retiphy.plugins.words.options import LevenshteinOptions
-from retiphy.plugins.words.segments import segments_of
+from retiphy.toolkit import Floats
+from retiphy.toolkit.words.segments import segments_of
 
 
 def prepare(

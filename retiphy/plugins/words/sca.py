@@ -8,12 +8,11 @@ from itertools import accumulate, pairwise
 import numpy as np
 from linse.annotate import REPLACEMENT, prosody
 
-from retiphy.core.context import Context
-from retiphy.core.data import Floats, Word
-from retiphy.core.errors import NotApplicable
+from retiphy import Context, NotApplicable, Word
 from retiphy.plugins.words.options import ScaOptions
 from retiphy.plugins.words.sca_alignment import fill_distances
-from retiphy.plugins.words.sca_model import (
+from retiphy.toolkit import Floats
+from retiphy.toolkit.words.sca_model import (
     BREAK,
     CONSONANTS,
     UNKNOWN,
@@ -21,7 +20,7 @@ from retiphy.plugins.words.sca_model import (
     symbol_tables,
     symbols,
 )
-from retiphy.plugins.words.segments import classes_of, segments_of
+from retiphy.toolkit.words.segments import classes_of, segments_of
 
 MOST_UNKNOWN_SHARE = 0.5
 UNKNOWN_SHOWN = 12

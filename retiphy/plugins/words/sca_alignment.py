@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats, Ints
-from retiphy.core.kernels import kernel
-from retiphy.plugins.words.sca_model import FORBIDDEN, Symbols
+from retiphy.toolkit import Bools, Floats, Ints
+from retiphy.toolkit.kernels import kernel
+from retiphy.toolkit.words.sca_model import FORBIDDEN, Symbols
 
 GAP_EXTENSION = 0.5
 ROUNDING = 1e-12
@@ -13,11 +13,11 @@ ROUNDING = 1e-12
 @kernel(inline="always")
 def _cell(match: float, preferred: float, other: float) -> tuple[float, float, float]:
     """The best of a match and two gaps, and the factor on going on with each gap."""
-    rival = max(match, preferred)
+    best = max(match, preferred)
     return (
-        max(rival, other),
+        max(best, other),
         GAP_EXTENSION if (preferred > match) & (preferred >= other) else 1.0,
-        GAP_EXTENSION if other > rival else 1.0,
+        GAP_EXTENSION if other > best else 1.0,
     )
 
 

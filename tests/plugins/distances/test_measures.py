@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import retiphy
-from retiphy.core.context import Context
-from retiphy.core.contracts import load
+from retiphy.core.basics.errors import NotApplicable
 from retiphy.core.data import CharacterMatrix, Word, Wordlist
-from retiphy.core.errors import NotApplicable
-from retiphy.core.registry import installed
+from retiphy.core.registry.contracts import load
+from retiphy.core.registry.installed import installed
+from retiphy.core.running.context import Context
 from retiphy.plugins.distances import measures, tallies
 from tests.samples import names
 

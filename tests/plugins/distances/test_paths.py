@@ -5,8 +5,8 @@ import pytest
 
 import retiphy
 from retiphy import TreeSet
-from retiphy.core.data.newick import parse
-from retiphy.core.errors import NotApplicable
+from retiphy.core.basics.errors import NotApplicable
+from retiphy.core.data.newick import parse_newick as parse
 from retiphy.plugins.distances import paths
 from tests.samples import random_tree
 

@@ -27,10 +27,10 @@ from retiphy import (
     TreeSet,
 )
 from retiphy.core.files import DrawOptions
-from retiphy.core.result import Result
-from retiphy.plugins.figures.figure import scene_of
-from retiphy.plugins.figures.layouts.skeleton import Skeleton
-from retiphy.plugins.figures.scene import INK, Label, Lines, Raster, Shapes
+from retiphy.core.running.result import Result
+from retiphy.plugins.kinds.figures.skeleton import Skeleton
+from retiphy.toolkit.drawing.figure import scene_of
+from retiphy.toolkit.drawing.scene import INK, Label, Lines, Raster, Shapes
 from tests.samples import names, noisy_distances, random_tree, shuffled
 
 

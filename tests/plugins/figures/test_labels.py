@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 import retiphy
 from retiphy import DistanceMatrix
 from retiphy.core.files import DrawOptions
-from retiphy.core.result import Result
-from retiphy.plugins.figures.figure import scene_of
-from retiphy.plugins.figures.scene import Label
+from retiphy.core.running.result import Result
+from retiphy.toolkit.drawing.figure import scene_of
+from retiphy.toolkit.drawing.scene import Label
 from tests.samples import noisy_distances, random_tree
 
 AWKWARD = (

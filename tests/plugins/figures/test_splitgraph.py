@@ -10,8 +10,8 @@ from scipy.sparse.csgraph import dijkstra
 
 import retiphy
 from retiphy import SplitSystem
-from retiphy.plugins.figures import splitgraph
-from retiphy.plugins.figures.layouts.splits import split_graph
+from retiphy.plugins.kinds.figures.splits import split_graph
+from retiphy.toolkit.splits import graph as splitgraph
 from tests.samples import names, noisy_distances, random_tree, shuffled
 
 

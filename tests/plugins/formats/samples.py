@@ -17,7 +17,7 @@ from retiphy import (
     Word,
     Wordlist,
 )
-from retiphy.core.serialization import to_dict
+from retiphy.core.files.json import to_dict
 from tests.samples import noisy_distances, random_tree
 
 PLAIN = ("Ant", "Bee", "Cat", "Dog", "Eel")

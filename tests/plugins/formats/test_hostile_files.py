@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import retiphy
-from retiphy.core.limits import MAX_FILE_BYTES, MAX_NODES, MAX_TAXA
+from retiphy.core.basics.limits import MAX_FILE_BYTES, MAX_NODES, MAX_TAXA
 from tests.plugins.formats.samples import AWKWARD, PAIRS, values
 
 JUNK = [
@@ -56,7 +56,9 @@ def test_mangled_files_give_data_or_an_input_error(tmp_path, read_text, kind, fo
     check()
 
 
-@pytest.mark.parametrize("content", [b"", b" \n", bytes(range(256)), gzip.compress(b"(A,B);")[:-6]])
+@pytest.mark.parametrize(
+    "content", [b"", b" \n", bytes(range(256)), gzip.compress(b"(A,B);", mtime=0)[:-6]]
+)
 def test_files_with_nothing_to_read(refusal, content):
     assert re.search("empty|no tree|not utf-8|damaged gzip", refusal(content, "input.nwk"))
 

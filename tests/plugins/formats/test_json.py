@@ -3,7 +3,7 @@ import json
 import pytest
 
 import retiphy
-from retiphy.core.serialization import to_dict
+from retiphy.core.files.json import to_dict
 from tests.plugins.formats.samples import AWKWARD, FORMATS, values
 
 TREE = {"schema": 1, "kind": "tree", "taxa": ["B", "A"], "newick": "(A,B);"}

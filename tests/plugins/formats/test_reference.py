@@ -15,7 +15,7 @@ from commonnexus import Nexus
 import retiphy
 from retiphy import CharacterMatrix, DistanceMatrix, Network, SplitSystem, Tree, TreeSet
 from retiphy.core.data.bundle import parts_of
-from retiphy.core.data.newick import parse
+from retiphy.core.data.newick import parse_newick as parse
 from retiphy.plugins.formats.sequences import to_sequences
 
 

@@ -7,16 +7,16 @@ import pytest
 
 import retiphy
 from retiphy import InputError, Word, Wordlist
-from retiphy.core import pipeline
-from retiphy.core.context import Context
-from retiphy.core.errors import NotApplicable
+from retiphy.core.basics.errors import NotApplicable
+from retiphy.core.running import pipeline
+from retiphy.core.running.context import Context
 from retiphy.plugins.loans import contacts, descent
 from retiphy.plugins.loans.adaptation import Adaptation
 from retiphy.plugins.loans.alignment import INSERTION
 from retiphy.plugins.loans.forms import Forms
 from retiphy.plugins.loans.sets import find_sets
 from retiphy.plugins.loans.spelling import spell
-from retiphy.plugins.words.kinship import kinship
+from retiphy.toolkit.words.kinship import kinship
 from tests.samples import random_tree
 
 
@@ -77,7 +77,7 @@ def test_a_family_without_contact_has_few_loans(coded):
 def test_kinship_is_that_of_the_sets_as_cut_between_families(strangers):
     words = changed(strangers[0], cognates=())
     context = Context(groups={taxon: taxon[0] for taxon in words.taxa})
-    sets = find_sets(words, Forms(words, context).ruler, [0], context)
+    sets = find_sets(words, Forms(words, context).measure, [0], context)
     assert np.array_equal(sets.kinship, kinship(sets.words))
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import retiphy
+from retiphy.core.basics.errors import InputError
 from retiphy.core.data import Network, Wordlist
-from retiphy.core.errors import InputError
 from retiphy.plugins.simulation.history import CLOSE_RELATIVES, draw_contacts, yule_family
 from retiphy.plugins.simulation.sounds import change_sounds, coin_form
 

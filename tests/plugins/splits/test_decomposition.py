@@ -4,7 +4,7 @@ from hypothesis import given, settings
 
 import retiphy
 from retiphy import DistanceMatrix, SplitSystem
-from retiphy.core.errors import NotApplicable
+from retiphy.core.basics.errors import NotApplicable
 from retiphy.plugins.splits import decomposition
 from tests.plugins.splits.matrices import circular_system, made, matrices
 from tests.samples import names

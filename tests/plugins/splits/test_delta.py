@@ -6,7 +6,7 @@ from hypothesis import given
 
 import retiphy
 from retiphy import DistanceMatrix
-from retiphy.core.errors import NotApplicable
+from retiphy.core.basics.errors import NotApplicable
 from tests.plugins.splits.matrices import made, matrices
 from tests.samples import names, noisy_distances
 

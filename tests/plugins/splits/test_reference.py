@@ -5,8 +5,8 @@ import pytest
 
 import retiphy
 from retiphy.plugins.splits import circle
-from retiphy.plugins.splits.ordering import circular_ordering
 from retiphy.plugins.splits.weights import circular_weights
+from retiphy.toolkit.splits.ordering import circular_ordering
 
 MATRICES = [
     "dyen95",

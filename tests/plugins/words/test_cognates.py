@@ -8,7 +8,7 @@ from scipy.spatial.distance import squareform
 import retiphy
 from benchmarks.cognates import b_cubed, ours
 from retiphy import Word, Wordlist
-from retiphy.plugins.words.cognates import clusters
+from retiphy.toolkit.words.clustering import clusters
 from tests.plugins.words.twins import random_wordlist
 
 

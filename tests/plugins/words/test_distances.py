@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import retiphy
 from retiphy import NotApplicable, Word, Wordlist
-from retiphy.plugins.words.segments import segment
 from retiphy.testing import check_method
+from retiphy.toolkit.words.segments import segment
 from tests.plugins.words.twins import language_distance, random_wordlist
 
 

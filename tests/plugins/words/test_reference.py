@@ -8,10 +8,11 @@ import pytest
 import retiphy
 from benchmarks import cognates
 from retiphy import Context, Word, Wordlist
-from retiphy.plugins.words import sca, sca_model
-from retiphy.plugins.words.measuring import Ruler
+from retiphy.plugins.words import sca
 from retiphy.plugins.words.options import LevenshteinOptions, ScaOptions
-from retiphy.plugins.words.word_trees import cognate_ruler, cognate_sets, meaning_distances
+from retiphy.toolkit.words import sca_model
+from retiphy.toolkit.words.meanings import cognate_measure, cognate_sets, meaning_distances
+from retiphy.toolkit.words.measuring import WordMeasure
 from tests.plugins.words.twins import random_word
 
 
@@ -28,11 +29,13 @@ def measured(reference, name, options):
     """Each reference pair's row, with our distance both ways."""
     listed = rows(reference / "sca/words.tsv")
     place = {row["id"]: index for index, row in enumerate(listed)}
-    ruler = Ruler(as_words(row["segments"].split() for row in listed), name, options, Context())
-    matrix, row_of = ruler.among(np.arange(len(listed)))
+    measure = WordMeasure(
+        as_words(row["segments"].split() for row in listed), name, options, Context()
+    )
+    matrix, row_of = measure.among(np.arange(len(listed)))
     for pair in rows(reference / "sca/pairs.tsv"):
         a, b = place[pair["a"]], place[pair["b"]]
-        assert ruler.between(np.array([b]), np.array([a])) == matrix[row_of[a], row_of[b]]
+        assert measure.between(np.array([b]), np.array([a])) == matrix[row_of[a], row_of[b]]
         longer = max(len(listed[index]["segments"].split()) for index in (a, b))
         yield pair, matrix[row_of[a], row_of[b]], longer
 
@@ -91,9 +94,9 @@ def test_formula_5(reference, dyen, group):
     expected = json.loads((reference / f"trees/{group}.formula5.json").read_text())
     taxa = {name for meaning in expected.values() for name in meaning["taxa"]}
     words = Wordlist([word for word in dyen if word.taxon in taxa]).sorted()
-    ruler, sets = cognate_ruler(words, "levenshtein", Context()), cognate_sets(words)
+    measure, sets = cognate_measure(words, "levenshtein", Context()), cognate_sets(words)
     for concept, meaning in expected.items():
-        held, matrix = meaning_distances(list(sets[concept].values()), words.taxon_of, ruler)
+        held, matrix = meaning_distances(list(sets[concept].values()), words.taxon_of, measure)
         names = [words.taxa[taxon] for taxon in held]
         assert names == sorted(meaning["taxa"])
         order = [names.index(name) for name in meaning["taxa"]]

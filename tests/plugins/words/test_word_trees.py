@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 import retiphy
 from retiphy import Context, MethodFailed, NotApplicable, Word, WordDistance, Wordlist
-from retiphy.core.registry import Registry
+from retiphy.core.registry.installed import Registry
 from retiphy.plugins.words.options import WordTreeOptions
-from retiphy.plugins.words.word_trees import (
-    cognate_ruler,
+from retiphy.plugins.words.word_trees import word_trees
+from retiphy.toolkit.words.meanings import (
+    cognate_measure,
     cognate_sets,
     meaning_distances,
-    word_trees,
 )
 from tests.plugins.words.twins import formula_5, random_wordlist
 
@@ -31,9 +31,9 @@ def paths(words, **options):
 @given(st.integers(0, 10**6))
 def test_formula_5_equals_its_twin(seed):
     words = random_wordlist(seed).sorted()
-    ruler = cognate_ruler(words, "levenshtein", Context())
+    measure = cognate_measure(words, "levenshtein", Context())
     for concept, sets in cognate_sets(words).items():
-        taxa, matrix = meaning_distances(list(sets.values()), words.taxon_of, ruler)
+        taxa, matrix = meaning_distances(list(sets.values()), words.taxon_of, measure)
         assert not matrix.diagonal().any()
         for (i, a), (j, b) in combinations(enumerate(taxa), 2):
             expected = formula_5(words.by_concept[concept], words.taxa[a], words.taxa[b])

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import isnan, nan
 
-from retiphy.core.data.graph import number_nodes
-from retiphy.core.data.network import Edge, Network
+from retiphy.core.basics.errors import InputError
+from retiphy.core.basics.limits import MAX_EVENT_NAMES, MAX_NETWORK_SIZE
+from retiphy.core.data.graph import Edge, number_nodes
+from retiphy.core.data.network import Network
 from retiphy.core.data.tree import Tree
-from retiphy.core.errors import InputError
-from retiphy.core.limits import MAX_EVENT_NAMES, MAX_NETWORK_SIZE
 
 # The numbers after each colon in turn.
 LENGTH, SUPPORT, SHARE = range(3)

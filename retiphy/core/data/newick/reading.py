@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from math import isinf
 
+from retiphy.core.basics.errors import InputError
+from retiphy.core.basics.limits import MAX_NODES, check_taxa
 from retiphy.core.data.network import Network
 from retiphy.core.data.newick.nodes import LENGTH, SHARE, SUPPORT, Node, build
 from retiphy.core.data.tree import Tree
-from retiphy.core.errors import InputError
-from retiphy.core.limits import MAX_NODES, check_taxa
 
 _TOKEN = re.compile(
     r"""  [(),;]
@@ -31,7 +31,7 @@ _CHECK_EVERY = 20_000
 _DECIMAL_COMMA = re.compile(r":-?\d+,\d+(?=[,);])")
 
 
-def parse(
+def parse_newick(
     text: str, rename: Callable[[str], str] = str, start: int = 0, end: int | None = None
 ) -> Iterator[Tree | Network]:
     """Each tree or network in text[start:end]. Names stay as written, underscores included."""

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from math import isnan, nan
 
-from retiphy.core.data.network import Edge, Network
+from retiphy.core.data.graph import Edge
+from retiphy.core.data.network import Network
 from retiphy.core.data.tree import Tree
 
 _PLAIN = re.compile(r"[^\s()\[\]{}'\":;,#=\\]+")

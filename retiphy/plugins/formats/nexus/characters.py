@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from string import ascii_uppercase, digits
 
-from retiphy.core.data import CharacterMatrix
-from retiphy.core.errors import InputError
-from retiphy.core.limits import check_cells
+from retiphy import CharacterMatrix, InputError
 from retiphy.plugins.formats.nexus.commands import Block, Piece, is_on, split_at_commas
 from retiphy.plugins.formats.nexus.matrix import MatrixReader, Record
 from retiphy.plugins.formats.nexus.taxa import Taxa, loosely, quote
@@ -20,6 +18,7 @@ from retiphy.plugins.formats.sequences import (
     to_sequences,
     wrong_length,
 )
+from retiphy.toolkit import check_cells
 
 _ALPHABETS: dict[str, Alphabet] = {
     **dict.fromkeys(("STANDARD", "BINARY", "RESTRICTION", "MIXED"), "standard"),

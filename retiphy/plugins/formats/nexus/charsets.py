@@ -6,11 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from retiphy.core.data import MISSING, Bools, CharacterMatrix, Ints
-from retiphy.core.data.base import counted
-from retiphy.core.errors import InputError
+from retiphy import CharacterMatrix, InputError
 from retiphy.plugins.formats.nexus.commands import Block, Command, Piece, split_at_commas
 from retiphy.plugins.formats.nexus.taxa import loosely, quote, single_words
+from retiphy.toolkit import MISSING, Bools, Ints, counted
 
 _ASCERTAINMENT = re.compile(r"(?i)ascertain|(?:^|[_:-])(?:dummy|group)\d*$")
 # A meaning and the code of a cognate set: hand:7, hand_7, hand-b, hand_cognate_7.

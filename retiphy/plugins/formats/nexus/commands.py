@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from commonnexus.tokenizer import iter_tokens
 
-from retiphy.core.errors import InputError
+from retiphy import InputError
 
 _SPACE = re.compile(r"(?:[\s\ufeff]++|(?i:#nexus))*+")
 _NAME = re.compile(r"[^\s;'\[]*+")

@@ -5,9 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from retiphy.core.data import DistanceMatrix, Floats
-from retiphy.core.data.base import counted
-from retiphy.core.errors import InputError
+from retiphy import DistanceMatrix, InputError
 from retiphy.plugins.formats.nexus.commands import Block, is_on
 from retiphy.plugins.formats.nexus.matrix import MatrixReader, Record
 from retiphy.plugins.formats.nexus.taxa import Taxa, quote
@@ -18,6 +16,7 @@ from retiphy.plugins.formats.triangles import (
     format_numbers,
     parse_numbers,
 )
+from retiphy.toolkit import Floats, counted
 
 _TRIANGLES: dict[str, Literal["lower", "upper", "both"]] = {
     "LOWER": "lower",

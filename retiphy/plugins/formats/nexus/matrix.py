@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sized
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from retiphy.core.errors import InputError
+from retiphy import InputError
 from retiphy.plugins.formats.lines import first_word, lines
 from retiphy.plugins.formats.nexus.commands import Block, is_on
 from retiphy.plugins.formats.nexus.taxa import Taxa

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from retiphy.core.data import CharacterMatrix, Data
-from retiphy.core.errors import InputError, listing
-from retiphy.core.files import InputFile
+from retiphy import CharacterMatrix, Data, InputError, InputFile
 from retiphy.plugins.formats.blocks import Pending, choose, sort_graphs
 from retiphy.plugins.formats.nexus import characters, charsets, distances, splits, taxa, trees
 from retiphy.plugins.formats.nexus.commands import Block, blocks
 from retiphy.plugins.formats.nexus.taxa import Taxa, loosely
+from retiphy.toolkit import listing
 
 Value = TypeVar("Value")
 

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from retiphy.core.data import Floats, SplitSystem
-from retiphy.core.data.splits import are_arcs
-from retiphy.core.errors import InputError
-from retiphy.core.limits import check_cells
+from retiphy import InputError, SplitSystem
 from retiphy.plugins.formats.nexus.commands import Block, Command, is_on
 from retiphy.plugins.formats.nexus.taxa import Taxa, confuse_phangorn, quote, single_words
 from retiphy.plugins.formats.triangles import parse_numbers
+from retiphy.toolkit import Floats, are_arcs, check_cells
 
 _NO_CONFIDENCE = -1
 _INTERVAL = re.compile(r"\([^()]*+\)")
@@ -103,7 +101,7 @@ def write(system: SplitSystem, fit: float | None) -> Iterator[str]:
 
 def write_network(system: SplitSystem) -> Iterator[str]:
     """The graph of the figure, with its coordinates."""
-    from retiphy.plugins.figures.layouts.splits import split_graph
+    from retiphy.toolkit.splits import split_graph
 
     graph = split_graph(system)
     if not len(graph.edges):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from retiphy.core.limits import check_taxa
 from retiphy.plugins.formats.lines import check_names
 from retiphy.plugins.formats.nexus.commands import Block
+from retiphy.toolkit import check_taxa
 
 
 class Taxa:

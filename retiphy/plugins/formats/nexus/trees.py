@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from retiphy.core.data import Network, Tree
-from retiphy.core.data.newick import parse, to_newick
-from retiphy.core.errors import InputError
+from retiphy import InputError, Network, Tree, to_newick
 from retiphy.plugins.formats.nexus.commands import Block, Command, split_at_commas
 from retiphy.plugins.formats.nexus.taxa import Taxa, quote
+from retiphy.toolkit import parse_newick
 
 _NAME_AND_EQUALS = re.compile(r"(?:[^='\[(]++|'[^']*+'|\[[^\]]*+\]|\([^=(),]*+\))*+=")
 
@@ -31,7 +30,7 @@ def read(block: Block, taxa: Taxa, text: str) -> Iterator[Tree | Network]:
     rooted = block.settings("PROPERTIES").get("ROOTED", "").lower() == "yes"
     for command in block.find("TREE", "UTREE", "NETWORK"):
         equals = _NAME_AND_EQUALS.match(text, command.start, command.end)
-        graphs = list(parse(text, rename, equals.end(), command.end)) if equals else []
+        graphs = list(parse_newick(text, rename, equals.end(), command.end)) if equals else []
         if len(graphs) != 1:
             raise command.error(f"{command.name} needs a name, '=' and one tree")
         if isinstance(tree := graphs[0], Tree):

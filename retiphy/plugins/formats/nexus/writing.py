@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
-from retiphy.core.data import (
+from retiphy import (
     CharacterMatrix,
     Data,
     DistanceMatrix,
     Network,
+    Result,
     SplitSystem,
     Tree,
     TreeSet,
     Wordlist,
 )
-from retiphy.core.data.bundle import parts_of
-from retiphy.core.result import Result
 from retiphy.plugins.formats.nexus import characters, charsets, distances, splits, taxa, trees
 from retiphy.plugins.formats.sequences import characters_of
+from retiphy.toolkit import parts_of
 
 
 def write(result: Result[Data], stream: BinaryIO, _: object) -> None:

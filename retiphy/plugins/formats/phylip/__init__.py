@@ -4,11 +4,7 @@ import re
 from itertools import dropwhile, islice
 from typing import BinaryIO
 
-from retiphy.core.data import CharacterMatrix, Data, DistanceMatrix, Wordlist
-from retiphy.core.errors import InputError
-from retiphy.core.files import InputFile
-from retiphy.core.limits import MAX_MATRIX_TAXA
-from retiphy.core.result import Result
+from retiphy import CharacterMatrix, Data, DistanceMatrix, InputError, InputFile, Result, Wordlist
 from retiphy.plugins.formats.blocks import choose
 from retiphy.plugins.formats.lines import START, Line, escape, first_word, lines
 from retiphy.plugins.formats.phylip.alignments import alignments, headless_alignment
@@ -16,6 +12,7 @@ from retiphy.plugins.formats.phylip.distances import matrices
 from retiphy.plugins.formats.phylip.names import STRICT_WIDTH
 from retiphy.plugins.formats.sequences import characters_of, to_sequences
 from retiphy.plugins.formats.triangles import format_numbers, title_or_taxon
+from retiphy.toolkit import MAX_MATRIX_TAXA
 
 _HEADER = re.compile(r"\s*+([0-9]{1,30})(?:\s++([0-9]{1,30})(?:\s++[ISOiso])*+)?")
 _TITLE_LINES = 5

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from retiphy.core.data import CharacterMatrix
-from retiphy.core.errors import InputError
-from retiphy.core.limits import check_cells, check_taxa
+from retiphy import CharacterMatrix, InputError
 from retiphy.plugins.formats.blocks import Pending
 from retiphy.plugins.formats.lines import Line, first_word, lines, unescape
 from retiphy.plugins.formats.phylip.names import Naming, ten_columns, up_to_a_gap
 from retiphy.plugins.formats.sequences import Coding, Row, character_matrix, wrong_length
+from retiphy.toolkit import check_cells, check_taxa
 
 
 def alignments(text: str, header: Line, size: int, width: int) -> list[Pending]:

@@ -7,14 +7,12 @@ from functools import partial
 
 import numpy as np
 
-from retiphy.core.data import Floats
-from retiphy.core.data.base import counted
-from retiphy.core.data.distances import ROUNDING
-from retiphy.core.errors import InputError, InvalidData
+from retiphy import InputError, InvalidData
 from retiphy.plugins.formats.blocks import Pending
 from retiphy.plugins.formats.lines import Line, first_word, lines, unescape
 from retiphy.plugins.formats.phylip.names import ten_columns, up_to_a_gap
 from retiphy.plugins.formats.triangles import Shape, blank_matrix, distance_matrix, parse_numbers
+from retiphy.toolkit import ROUNDING, Floats, counted
 
 _SQUARE = Shape("both", True)
 _SHAPES = [

@@ -1,10 +1,48 @@
 """Everything tabular: CLDF, LingPy files, CSV, TSV and spreadsheets."""
 
-from retiphy.core.contracts import Format
-from retiphy.core.data import CharacterMatrix, DistanceMatrix, Network, SplitSystem, Table, Wordlist
-from retiphy.core.hooks import hookimpl
+from dataclasses import dataclass
+from typing import Literal
+
+from retiphy import (
+    CharacterMatrix,
+    DistanceMatrix,
+    Format,
+    Network,
+    SplitSystem,
+    Table,
+    Wordlist,
+    hookimpl,
+    option,
+)
 
 _TABULAR = (Wordlist, CharacterMatrix, DistanceMatrix, SplitSystem, Network, Table)
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    column: tuple[str, ...] = option(
+        (),
+        "ROLE=NAME names a wordlist's column for taxon, concept, form, segments, cognates, loan "
+        "or donor. An empty NAME turns that role off.",
+    )
+    table_layout: Literal[
+        "auto", "long", "wide-forms", "wide-cognates", "distances", "characters", "plain"
+    ] = option("auto", "What a table holds, if its header does not tell.")
+    delimiter: str | None = option(None, "The character between a table's cells, or 'tab'.")
+    totals: Literal["auto", "keep", "drop"] = option(
+        "auto", "Whether a table's last row or column, labelled Total, is data."
+    )
+    footnotes: Literal["auto", "keep", "drop"] = option(
+        "auto", "Whether a table's last rows, which look like remarks, are data."
+    )
+    sheet: str | None = option(None, "The sheet of a workbook to read.")
+    coding: str | None = option(None, "Which detection method's cognate sets to take from CLDF.")
+    uncoded: tuple[str, ...] = option(("0",), "Cognate codes that mean 'not coded', or 'none'.")
+    unique_class: tuple[str, ...] = option(
+        (), "Cognate classes whose words are unrelated, or 'none'. By default the forms tell."
+    )
+    exclude_loans: bool = option(False, "Leave out the words that are marked as loans.")
+    keep_excluded: bool = option(False, "Use the sets of words whose status is EXCLUDE or WRONG.")
 
 
 @hookimpl
@@ -16,6 +54,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".json",),
             sniff=f"{__name__}.sniffing:is_cldf",
             read=f"{__name__}.cldf.reading:read",
+            options=TableOptions,
         ),
         Format(
             "dyen",
@@ -23,6 +62,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".dyen",),
             sniff=f"{__name__}.sniffing:has_cards",
             read=f"{__name__}.words.cards:read",
+            options=TableOptions,
         ),
         Format(
             "csv",
@@ -30,6 +70,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".csv",),
             sniff=f"{__name__}.sniffing:is_csv",
             read=f"{__name__}.reading:read_text",
+            options=TableOptions,
             write=f"{__name__}.writing:write_csv",
             writes=_TABULAR,
             standard_for=(Wordlist, Table),
@@ -40,6 +81,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".tsv", ".tab"),
             sniff=f"{__name__}.sniffing:is_tsv",
             read=f"{__name__}.reading:read_text",
+            options=TableOptions,
             write=f"{__name__}.writing:write_tsv",
             writes=_TABULAR,
         ),
@@ -48,6 +90,7 @@ def retiphy_formats() -> list[Format]:
             "A wordlist for LingPy and EDICTOR",
             extensions=(".qlc",),
             read=f"{__name__}.reading:read_text",
+            options=TableOptions,
             write=f"{__name__}.writing:write_lingpy",
             writes=(Wordlist,),
         ),
@@ -57,6 +100,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".xlsx", ".xlsm", ".xls", ".ods"),
             sniff=f"{__name__}.sniffing:is_workbook",
             read=f"{__name__}.workbook:read",
+            options=TableOptions,
             binary=True,
         ),
     ]

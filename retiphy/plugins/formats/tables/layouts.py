@@ -1,7 +1,6 @@
 """Telling what a table holds from its header and its first rows."""
 
-from retiphy.core.errors import InputError
-from retiphy.core.files import InputFile
+from retiphy import InputError, InputFile
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.matrices import characters, shapes
 from retiphy.plugins.formats.tables.numbers import is_number, whole

@@ -5,8 +5,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from retiphy.core.data import Floats
-from retiphy.core.errors import InputError
+from retiphy import InputError
+from retiphy.toolkit import Floats
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _DRESSED = re.compile(r"-?(\d{1,15}\.0{1,2}|\d([.,]\d+)?[Ee]\+[01]\d)")

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from retiphy.core.data import SplitSystem, Table
-from retiphy.core.data.base import distinct_names
-from retiphy.core.data.splits import are_arcs
-from retiphy.core.errors import InputError
+from retiphy import InputError, SplitSystem, Table
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.numbers import is_number, to_number
 from retiphy.plugins.formats.tables.sheet import Columns, Sheet
+from retiphy.toolkit import are_arcs, distinct_names
 
 _WHOLE = re.compile(r"0|-?[1-9]\d{0,17}")
 _TEXT = (*usual.TAXON, *usual.NAME, *usual.CONCEPT, "form", "group", "recipient", "donor")

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 
-from retiphy.core.data import CharacterMatrix, Data
-from retiphy.core.errors import InputError, listing
-from retiphy.core.files import InputFile
+from retiphy import CharacterMatrix, Data, InputError, InputFile, Table
+from retiphy.plugins.formats.tables import TableOptions, plain
 from retiphy.plugins.formats.tables import columns as usual
-from retiphy.plugins.formats.tables import plain
 from retiphy.plugins.formats.tables.cldf import reading as cldf
 from retiphy.plugins.formats.tables.delimited import Row, find_delimiter, split_lines, split_rows
 from retiphy.plugins.formats.tables.footnotes import Footnotes
@@ -17,10 +15,12 @@ from retiphy.plugins.formats.tables.sheet import Columns, Sheet, require_names
 from retiphy.plugins.formats.tables.totals import Totals
 from retiphy.plugins.formats.tables.words import long, wide
 from retiphy.plugins.formats.tables.words.roles import named_columns
+from retiphy.toolkit import listing
 
 
 def read_text(file: InputFile) -> Data:
-    if file.options.table_layout == "auto" and (dataset := cldf.dataset_of_forms(file)):
+    options = file.options(TableOptions)
+    if _layout(file) == "auto" and (dataset := cldf.dataset_of_forms(file)):
         file.notes.append(
             "This is the form table of a CLDF data set, so its other tables are read too."
         )
@@ -29,15 +29,19 @@ def read_text(file: InputFile) -> Data:
         line = file.text.count("\n", 0, file.text.index("\0")) + 1
         raise InputError("a table cannot hold a NUL character; see --encoding", line=line)
     lines = split_lines(file.text)
-    delimiter = {"tab": "\t", "\\t": "\t"}.get(file.options.delimiter or "", file.options.delimiter)
+    delimiter = {"tab": "\t", "\\t": "\t"}.get(options.delimiter or "", options.delimiter)
     delimiter = delimiter or find_delimiter(lines)
-    if file.options.table_layout == "plain" and not (delimiter and _divides(delimiter, lines)):
+    if _layout(file) == "plain" and not (delimiter and _divides(delimiter, lines)):
         lines, delimiter = ["\t".join(line.rsplit(maxsplit=1)) for line in lines], "\t"
     if delimiter is None:
         raise InputError("no tabs, commas or semicolons divide it into columns; see --delimiter")
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise InputError(f"--delimiter takes one character or 'tab', not {delimiter!r}")
     return read_rows(split_rows(lines, delimiter), file, delimiter)
+
+
+def _layout(file: InputFile) -> str:
+    return "plain" if file.wanted is Table else file.options(TableOptions).table_layout
 
 
 def _divides(delimiter: str, lines: list[str]) -> bool:
@@ -48,9 +52,9 @@ def _divides(delimiter: str, lines: list[str]) -> bool:
 
 def _sheet(rows: Iterable[Row], file: InputFile) -> Sheet:
     """Without totals or footnotes, and with a matrix's names in the first column."""
-    layout = file.options.table_layout
-    totals = Totals("keep" if layout == "plain" else file.options.totals, file.notes)
-    choice = file.options.footnotes
+    layout = _layout(file)
+    totals = Totals("keep" if layout == "plain" else file.options(TableOptions).totals, file.notes)
+    choice = file.options(TableOptions).footnotes
     footnotes = Footnotes("sure" if (layout, choice) == ("plain", "auto") else choice, file.notes)
     sheet = Sheet(rows, totals, footnotes)
     if totals.ends_in_column(sheet.header, sheet.sample, sheet.line):
@@ -59,8 +63,8 @@ def _sheet(rows: Iterable[Row], file: InputFile) -> Sheet:
 
 
 def read_rows(rows: Iterable[Row], file: InputFile, delimiter: str = "") -> Data:
-    sheet, layout = _sheet(rows, file), file.options.table_layout
-    named = named_columns(file.options)
+    sheet, layout = _sheet(rows, file), _layout(file)
+    named = named_columns(file.options(TableOptions))
     chosen = layout if layout != "auto" else layout_of(sheet, named, file, delimiter)
     # Where semicolons divide cells, a point may group thousands.
     numbers = NumberReader(".," if delimiter == ";" else ",")

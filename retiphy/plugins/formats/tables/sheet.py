@@ -5,13 +5,14 @@ from functools import cached_property
 from itertools import chain, islice
 from operator import itemgetter
 
-from retiphy.core.errors import InputError, listing
+from retiphy import InputError
 from retiphy.plugins.formats.tables import columns
 from retiphy.plugins.formats.tables.cells import clean, clean_all, key
 from retiphy.plugins.formats.tables.delimited import SAMPLE, Row
 from retiphy.plugins.formats.tables.footnotes import Footnotes, is_prose
 from retiphy.plugins.formats.tables.numbers import is_number
 from retiphy.plugins.formats.tables.totals import Totals
+from retiphy.toolkit import listing
 
 # Short rows are padded, which must not turn a small file into a huge table.
 _MOST_ABSENT_CELLS = 10**7

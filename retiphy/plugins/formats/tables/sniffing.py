@@ -2,7 +2,8 @@
 
 import re
 
-from retiphy.core.files import InputFile
+from retiphy import InputFile, Table
+from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables.delimited import find_delimiter
 
 # NEXUS, Newick, JSON, FASTA, XML, and PHYLIP's counts.
@@ -38,5 +39,6 @@ def _delimiter(file: InputFile) -> str | None:
     if _OTHER_FORMAT.match(file.head) or _NAMED_TREE.match(file.head):
         return None
     found = find_delimiter(file.head.split("\n"))
-    asked = file.options.delimiter or file.options.table_layout != "auto"
+    options = file.options(TableOptions)
+    asked = options.delimiter or options.table_layout != "auto" or file.wanted is Table
     return found or (" " if asked and file.head else None)

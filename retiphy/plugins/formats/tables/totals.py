@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from retiphy.core.errors import InputError
+from retiphy import InputError
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.cells import clean, key
 from retiphy.plugins.formats.tables.delimited import SAMPLE, Row

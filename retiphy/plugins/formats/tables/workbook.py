@@ -7,17 +7,17 @@ from datetime import date
 
 from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum
 
-from retiphy.core.data import Data, Table
-from retiphy.core.errors import InputError, listing, unknown
-from retiphy.core.files import InputFile
+from retiphy import Data, InputError, InputFile, Table
+from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables.delimited import Row
 from retiphy.plugins.formats.tables.reading import read_rows
+from retiphy.toolkit import listing, unknown
 
 
 def read(file: InputFile) -> Data:
     """The named sheet, else the first that holds a wordlist or a matrix, else the first."""
     sheets = _sheets(file.content)
-    wanted = file.options.sheet
+    wanted = file.options(TableOptions).sheet
     if wanted is not None and wanted not in sheets:
         raise unknown("sheet", wanted, sheets)
     if not sheets:

@@ -5,24 +5,23 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, BinaryIO
 
-from retiphy.core.data import (
-    GAP,
-    MISSING,
+from retiphy import (
     CharacterMatrix,
     Data,
     DistanceMatrix,
+    DrawOptions,
+    InputError,
     Network,
+    Result,
     SplitSystem,
     Table,
     Word,
     Wordlist,
 )
-from retiphy.core.errors import InputError
-from retiphy.core.files import DrawOptions
-from retiphy.core.result import Result
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.cells import escape, key
 from retiphy.plugins.formats.tables.words.codes import Code, parse_code
+from retiphy.toolkit import GAP, MISSING
 
 Rows = Iterator[Sequence[object]]
 
@@ -171,7 +170,7 @@ def _events(network: Network) -> Rows:
         given = [part for parent in event.parents for part in parent]
         record = dict(zip(parents, given, strict=False)) | {"recipient": event.recipient}
         record |= {"length": event.length, "support": event.support, "words": event.words}
-        records.append({**event.details, **record})
+        records.append({**event.facts, **record})
     return _records(records, list(dict.fromkeys([*fixed, *(k for row in records for k in row)])))
 
 

@@ -1,10 +1,8 @@
 """Networks that sum up the histories of single words on the language tree."""
 
-from retiphy.core.contracts import Method
-from retiphy.core.data import CharacterMatrix, Data, Network, TreeSet, Wordlist
-from retiphy.core.data.wordlist import needs_cognates
-from retiphy.core.hooks import hookimpl
+from retiphy import CharacterMatrix, Data, Method, Network, TreeSet, Wordlist, hookimpl
 from retiphy.plugins.networks.borrowing.options import MlnOptions, WordBorrowingOptions
+from retiphy.toolkit import needs_cognates
 
 
 def _reconciliation_memory(data: Data, _: object) -> float:

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.core.data import Bools, Ints
-from retiphy.core.kernels import kernel
+from retiphy.toolkit import Bools, Ints
+from retiphy.toolkit.kernels import kernel
 
 # A history's score is its cost times this, plus its gains: of the cheapest, the fewest gains win.
 _GAINS = 1 << 20

@@ -6,17 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from retiphy.core.backbone import matching_tips
-from retiphy.core.context import Context
-from retiphy.core.data import Data, Network, Transfer, Tree
-from retiphy.core.data.base import counted
-from retiphy.core.data.rooting import rooted
-from retiphy.core.errors import InputError
+from retiphy import Context, Data, InputError, Network, Transfer, Tree
 from retiphy.plugins.networks.borrowing.options import (
     ALL_EDGES_UP_TO,
     STRONGEST_EDGES,
     LateralOptions,
 )
+from retiphy.toolkit import counted
+from retiphy.toolkit.rooting import rooted
+from retiphy.toolkit.tips import matching_tips
 
 
 class Link(NamedTuple):

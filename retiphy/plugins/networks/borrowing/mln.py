@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.core.context import Context
-from retiphy.core.data import Bools, CharacterMatrix, Ints, Network, Tree
+from retiphy import CharacterMatrix, Context, Network, Tree
 from retiphy.plugins.networks.borrowing.gain_loss import map_sets
 from retiphy.plugins.networks.borrowing.lateral import Link, language_tree, lateral_network
 from retiphy.plugins.networks.borrowing.options import MlnOptions
+from retiphy.toolkit import Bools, Ints
 
 # The costs of a gain, in losses, among which the data choose.
 RATIOS = (3.0, 2.5, 2.0, 1.5, 1.0)

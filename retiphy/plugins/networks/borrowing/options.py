@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from retiphy.core.options import option
+from retiphy import option
 
 ALL_EDGES_UP_TO = 200
 STRONGEST_EDGES = 50

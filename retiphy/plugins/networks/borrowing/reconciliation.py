@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retiphy.core.data import Floats, Ints
-from retiphy.core.kernels import kernel
+from retiphy.toolkit import Floats, Ints
+from retiphy.toolkit.kernels import kernel
 
 # Costs are multiples of _NODES. Adding a node to one lets `min` carry the place with the cost.
 _NODES = 1 << 17

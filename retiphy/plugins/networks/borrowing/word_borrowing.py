@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Ints, Network, Tree, TreeSet, Wordlist
-from retiphy.core.data.rooting import at_midpoint, at_outgroup
+from retiphy import Context, Network, Tree, TreeSet, Wordlist
 from retiphy.plugins.networks.borrowing.lateral import (
     Link,
     language_tree,
@@ -24,7 +22,9 @@ from retiphy.plugins.networks.borrowing.reconciliation import (
     price,
     reconcile,
 )
-from retiphy.plugins.words.word_trees import cognate_ruler, cognate_sets, joined, meaning_distances
+from retiphy.toolkit import Ints
+from retiphy.toolkit.rooting import at_midpoint, at_outgroup
+from retiphy.toolkit.words.meanings import cognate_measure, cognate_sets, joined, meaning_distances
 
 # Single transfers are too often false for one to set another's direction.
 CLEAR_MAJORITY = 2
@@ -95,12 +95,12 @@ def _links(histories: list[tuple[str, History]]) -> list[Link]:
 
 def _set_trees(words: Wordlist, distance: str, context: Context) -> Iterator[WordTree]:
     """A tree for each cognate set that is in two languages or more."""
-    ruler = cognate_ruler(words, distance, context)
+    measure = cognate_measure(words, distance, context)
     for concept, sets in cognate_sets(words).items():
         recorded = frozenset(word.taxon for word in words.by_concept[concept] if word.cognates)
         for members in sets.values():
             if words.taxon_of[members[0]] != words.taxon_of[members[-1]]:
-                taxa, matrix = meaning_distances([members], words.taxon_of, ruler)
+                taxa, matrix = meaning_distances([members], words.taxon_of, measure)
                 names = tuple(words.taxa[taxon] for taxon in taxa)
                 yield WordTree(concept, joined(matrix, names, concept), recorded)
 

@@ -2,10 +2,7 @@
 
 from functools import partial
 
-from retiphy.core.contracts import Method
-from retiphy.core.data import Data, Network, SplitSystem, TreeSet
-from retiphy.core.data.bundle import parts_of
-from retiphy.core.hooks import hookimpl
+from retiphy import Data, Method, Network, SplitSystem, TreeSet, hookimpl
 from retiphy.plugins.networks.clusters.options import (
     MOST_SPLITS,
     OVERSAMPLING,
@@ -13,6 +10,7 @@ from retiphy.plugins.networks.clusters.options import (
     SplitOptions,
     TreeSetOptions,
 )
+from retiphy.toolkit import parts_of
 
 COMPARE_UP_TO = 1_000
 

@@ -12,10 +12,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
-from retiphy.core.data.masks import members
 from retiphy.plugins.networks.clusters.budget import Budget, OutOfBudget
 from retiphy.plugins.networks.clusters.conflicts import Tangle, largest_first, nest
 from retiphy.plugins.networks.clusters.graph import Links, reticulation_number, simplified
+from retiphy.toolkit import members
 
 # Edges as (parent, child), listed from the leaves up, so that the last is the one above the root.
 # A node of a subtree is its cluster; other nodes are negative.

@@ -11,14 +11,14 @@ missing taxa.
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from retiphy.core.kernels import kernel
-from retiphy.plugins.networks.clusters.words import Words, distinct
+from retiphy.plugins.networks.clusters.bit_sets import BitSets, distinct
+from retiphy.toolkit.kernels import kernel
 
 OPENING = 128
 ZERO, ONE = np.uint64(0), np.uint64(1)
 
 
-def close(splits: Words, everyone: Words, rng: np.random.Generator) -> tuple[Words, Words]:
+def close(splits: BitSets, everyone: BitSets, rng: np.random.Generator) -> tuple[BitSets, BitSets]:
     """One run in a random order: the splits that became complete, and those that stayed partial."""
     splits = splits[rng.permutation(len(splits))]
     _meet_the_first(splits, everyone)
@@ -35,7 +35,7 @@ def close(splits: Words, everyone: Words, rng: np.random.Generator) -> tuple[Wor
 
 
 @kernel
-def _meet_the_first(splits: Words, everyone: Words) -> None:
+def _meet_the_first(splits: BitSets, everyone: BitSets) -> None:
     """The first few splits settle most taxa, as they do when all pairs are tried in order."""
     for this in range(len(splits)):
         for other in range(min(this, OPENING)):
@@ -44,7 +44,7 @@ def _meet_the_first(splits: Words, everyone: Words) -> None:
 
 
 @kernel
-def _place_missing_taxa(splits: Words, everyone: Words, holders: Words) -> bool:
+def _place_missing_taxa(splits: BitSets, everyone: BitSets, holders: BitSets) -> bool:
     """Let each partial split meet all that could extend it. Returns whether any split changed.
 
     `holders[taxon]` is filled with a bit for each split that has the taxon on side 0, which is
@@ -89,7 +89,9 @@ def _place_missing_taxa(splits: Words, everyone: Words, holders: Words) -> bool:
 
 
 @kernel
-def _meet_until_placed(splits: Words, this: int, others: Words, word: int, taxa: np.uint64) -> bool:
+def _meet_until_placed(
+    splits: BitSets, this: int, others: BitSets, word: int, taxa: np.uint64
+) -> bool:
     """Meet the splits whose bits are set in `others`, until these taxa of one word have a side."""
     changed = False
     for block in range(len(others)):
@@ -104,7 +106,7 @@ def _meet_until_placed(splits: Words, this: int, others: Words, word: int, taxa:
 
 
 @kernel(inline="always")
-def _apply_rule(splits: Words, this: int, other: int) -> bool:
+def _apply_rule(splits: BitSets, this: int, other: int) -> bool:
     """Returns whether either split gained a taxon."""
     in_in = in_out = out_in = out_out = gained = ZERO
     for word in range(splits.shape[2]):
@@ -124,7 +126,7 @@ def _apply_rule(splits: Words, this: int, other: int) -> bool:
 
 
 @kernel(inline="always")
-def _is_complete(splits: Words, split: int, everyone: Words) -> bool:
+def _is_complete(splits: BitSets, split: int, everyone: BitSets) -> bool:
     missing = ZERO
     for word in range(len(everyone)):
         missing |= everyone[word] ^ (splits[split, 0, word] | splits[split, 1, word])

@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.threads import in_threads
+from retiphy import Context
+from retiphy.plugins.networks.clusters.bit_sets import BitSets, distinct, from_bit_sets, to_bit_sets
 from retiphy.plugins.networks.clusters.closure import close
 from retiphy.plugins.networks.clusters.forest import Forest, is_trivial
 from retiphy.plugins.networks.clusters.options import OVERSAMPLING
-from retiphy.plugins.networks.clusters.words import Words, distinct, from_words, to_words
+from retiphy.toolkit import in_threads
 
 
 def completed(
     forest: Forest, runs: int, as_written: bool, context: Context
-) -> tuple[Words, dict[int, int]]:
+) -> tuple[BitSets, dict[int, int]]:
     """The sides of splits of all the taxa, and for those that had to be padded, the taxa placed."""
     if set(forest.taxa) == {forest.everyone}:
         sides = {side for lengths in forest.lengths for side in lengths}
         inner = (side for side in sorted(sides) if not is_trivial(side, forest.everyone))
-        return to_words(inner, forest.width), {}
+        return to_bit_sets(inner, forest.width), {}
     if as_written:
         # Dendroscope pools its runs, so its answer varies with its seed. Its typical answer holds
         # the splits that such a pool is more likely to find than to miss.
@@ -25,11 +25,11 @@ def completed(
         return distinct(found, at_least=OVERSAMPLING * runs * (1 - 0.5 ** (1 / runs))), {}
     found, stuck = map(distinct, _run_closure(forest, runs, context))
     padded = _padded(stuck, forest)
-    placed = {side: padded[side] for side in padded.keys() - from_words(found)} if padded else {}
-    return np.concatenate([found, to_words(placed, forest.width)]), placed
+    placed = {side: padded[side] for side in padded.keys() - from_bit_sets(found)} if padded else {}
+    return np.concatenate([found, to_bit_sets(placed, forest.width)]), placed
 
 
-def _run_closure(forest: Forest, runs: int, context: Context) -> tuple[Words, Words]:
+def _run_closure(forest: Forest, runs: int, context: Context) -> tuple[BitSets, BitSets]:
     """Each run's complete sides, once for the run, and the splits that it left partial."""
     partial = {
         (side, taxa ^ side)
@@ -37,10 +37,10 @@ def _run_closure(forest: Forest, runs: int, context: Context) -> tuple[Words, Wo
         for side in lengths
         if not is_trivial(side, taxa)
     }
-    splits = to_words((side for pair in sorted(partial) for side in pair), forest.width)
-    highest, everyone = to_words([1 << forest.size - 1, forest.everyone], forest.width)
+    splits = to_bit_sets((side for pair in sorted(partial) for side in pair), forest.width)
+    highest, everyone = to_bit_sets([1 << forest.size - 1, forest.everyone], forest.width)
 
-    def run(rng: np.random.Generator) -> tuple[Words, Words]:
+    def run(rng: np.random.Generator) -> tuple[BitSets, BitSets]:
         complete, stuck = close(splits.reshape(-1, 2, forest.width), everyone, rng)
         flipped = (complete[:, 0] & highest).any(axis=1)
         return distinct(np.where(flipped[:, None], complete[:, 1], complete[:, 0])), stuck
@@ -50,13 +50,13 @@ def _run_closure(forest: Forest, runs: int, context: Context) -> tuple[Words, Wo
     return np.concatenate(found), np.concatenate(stuck)
 
 
-def _padded(stuck: Words, forest: Forest) -> dict[int, int]:
+def _padded(stuck: BitSets, forest: Forest) -> dict[int, int]:
     """Put the taxa that no tree places on the outer side: the root's, or else the larger.
 
     Dropping these splits instead would let one such taxon wipe out the whole network.
     """
     placed: dict[int, int] = {}
-    for inner, outer in map(from_words, stuck):
+    for inner, outer in map(from_bit_sets, stuck):
         if not forest.is_rooted and inner.bit_count() > outer.bit_count():
             inner, outer = outer, inner
         side = forest.everyone ^ inner if inner >> forest.size - 1 else inner

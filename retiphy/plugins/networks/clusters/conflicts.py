@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_, or_
 
-from retiphy.core.data.masks import from_rows, members, to_rows
+from retiphy.toolkit import from_rows, members, to_rows
 
 ROWS_AT_ONCE = 2048
 

@@ -5,17 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Bools, Floats
-from retiphy.core.data.masks import members, to_rows
-from retiphy.core.errors import InputError
-from retiphy.core.threads import in_threads
+from retiphy import Context, InputError
+from retiphy.plugins.networks.clusters.bit_sets import BitSets, from_bit_sets, to_bit_sets
 from retiphy.plugins.networks.clusters.completion import completed
 from retiphy.plugins.networks.clusters.conflicts import rivals
 from retiphy.plugins.networks.clusters.forest import Forest, is_trivial
 from retiphy.plugins.networks.clusters.options import MOST_SPLITS
 from retiphy.plugins.networks.clusters.tally import ABSENT, SILENT, Edges, EdgeTable
-from retiphy.plugins.networks.clusters.words import Words, from_words, to_words
+from retiphy.toolkit import Bools, Floats, in_threads, members, to_rows
 
 CELLS_AT_ONCE = 500_000
 
@@ -65,10 +62,10 @@ class Consensus:
 
     def look_up(self, sides: Iterable[int], least: int = 2) -> list[Split]:
         """These splits' support among the trees that have `least` taxa on each side."""
-        return self._scored(*self._table.find(to_words(sides, self.forest.width), least, -1), {})
+        return self._scored(*self._table.find(to_bit_sets(sides, self.forest.width), least, -1), {})
 
-    def _scored(self, sides: Words, edges: Edges, placed: Mapping[int, int]) -> list[Split]:
-        masks = from_words(sides)
+    def _scored(self, sides: BitSets, edges: Edges, placed: Mapping[int, int]) -> list[Split]:
+        masks = from_bit_sets(sides)
         showing, telling = edges > ABSENT, edges > SILENT
         # Summed in sorted order, so that the order of the trees cannot change the last digit.
         total = np.sort(self._table.lengths[edges], axis=1).sum(axis=1)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from retiphy.core.data.masks import members
 from retiphy.plugins.networks.clusters.conflicts import rivals
+from retiphy.toolkit import members
 
 
 def within_dimension(sides: Sequence[int], dimension: int) -> list[int]:

@@ -10,10 +10,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Tree, TreeSet
-from retiphy.core.data.base import counted
-from retiphy.core.data.rooting import rooted
+from retiphy import Context, Tree, TreeSet
+from retiphy.toolkit import counted
+from retiphy.toolkit.rooting import rooted
 
 ROUNDING = 1e-9
 

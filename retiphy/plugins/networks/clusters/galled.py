@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from retiphy.core.data.masks import members
 from retiphy.plugins.networks.clusters.budget import Budget, OutOfBudget
 from retiphy.plugins.networks.clusters.conflicts import Tangle, largest_first, nest, union
 from retiphy.plugins.networks.clusters.graph import Links, reticulation_number, simplified
 from retiphy.plugins.networks.clusters.removal import smallest_removals, stand_ins
+from retiphy.toolkit import members
 
 
 @dataclass(frozen=True)

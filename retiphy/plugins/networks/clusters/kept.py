@@ -6,10 +6,7 @@ from functools import cached_property
 from math import nan
 from statistics import fmean
 
-from retiphy.core.context import Context
-from retiphy.core.data import Edge, Network, TreeSet
-from retiphy.core.data.base import counted
-from retiphy.core.data.masks import members
+from retiphy import Context, Edge, Network, TreeSet
 from retiphy.plugins.networks.clusters.conflicts import supersets
 from retiphy.plugins.networks.clusters.consensus import Consensus, Split, above
 from retiphy.plugins.networks.clusters.forest import rooted_forest, written_forest
@@ -22,6 +19,7 @@ from retiphy.plugins.networks.clusters.threshold import (
     with_one_root,
     without_noise,
 )
+from retiphy.toolkit import counted, members
 
 
 @dataclass(frozen=True)

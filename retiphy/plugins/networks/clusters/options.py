@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from retiphy.core.options import option
+from retiphy import option
 
 MOST_SPLITS = 30_000
 OVERSAMPLING = 10  # With --as-written, Z-closure runs this many times more.

@@ -10,9 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from retiphy.core.data.masks import members
 from retiphy.plugins.networks.clusters.budget import Budget, OutOfBudget
 from retiphy.plugins.networks.clusters.conflicts import compatible, rivals, union
+from retiphy.toolkit import members
 
 MOST_OPTIMA = 50
 MOST_CONFLICTS = 200_000  # Past this many the search stands no chance, and would fill the memory.

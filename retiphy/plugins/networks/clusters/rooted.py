@@ -5,11 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from math import inf
 
-from retiphy.core.context import Context
-from retiphy.core.data import Network, TreeSet
-from retiphy.core.data.base import counted
-from retiphy.core.data.masks import members
-from retiphy.core.errors import listing
+from retiphy import Context, Network, TreeSet
 from retiphy.plugins.networks.clusters.budget import Budget, OutOfBudget
 from retiphy.plugins.networks.clusters.cass import resolve_level
 from retiphy.plugins.networks.clusters.conflicts import Tangle, untangle
@@ -18,6 +14,7 @@ from retiphy.plugins.networks.clusters.graph import nested, reticulation_number
 from retiphy.plugins.networks.clusters.hasse import hasse_diagram
 from retiphy.plugins.networks.clusters.kept import kept_clusters
 from retiphy.plugins.networks.clusters.options import NetworkOptions
+from retiphy.toolkit import counted, listing, members
 
 MILLIONS_OF_STEPS = 5
 MILLIONS_OF_STEPS_FOR_CASS = 20

@@ -5,10 +5,10 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.core.data import Ints
-from retiphy.core.kernels import kernel
+from retiphy.plugins.networks.clusters.bit_sets import BitSets, to_bit_sets
 from retiphy.plugins.networks.clusters.forest import Forest
-from retiphy.plugins.networks.clusters.words import Words, to_words
+from retiphy.toolkit import Ints
+from retiphy.toolkit.kernels import kernel
 
 ABSENT = -1  # The tree could show the split, and does not.
 SILENT = -2  # The tree has too few taxa on a side to tell.
@@ -24,17 +24,17 @@ class EdgeTable:
 
     def __init__(self, forest: Forest) -> None:
         edges = [edge for lengths in forest.lengths for edge in lengths.items()]
-        self._sides = to_words((side for side, _ in edges), forest.width)
+        self._sides = to_bit_sets((side for side, _ in edges), forest.width)
         counts = [len(lengths) for lengths in forest.lengths]
         self._slots = np.full((len(counts), 4 << max(counts).bit_length()), ABSENT, np.int32)
         _fill_slots(self._sides, np.repeat(np.arange(len(counts)), counts), self._slots)
-        self._taxa = to_words(forest.taxa, forest.width)
-        self._highest = to_words((1 << t.bit_length() - 1 for t in forest.taxa), forest.width)
+        self._taxa = to_bit_sets(forest.taxa, forest.width)
+        self._highest = to_bit_sets((1 << t.bit_length() - 1 for t in forest.taxa), forest.width)
         self._order = np.random.default_rng(0).permutation(len(counts))
         # The two zeros at the end are what ABSENT and SILENT index.
         self.lengths = np.array([*(length for _, length in edges), 0.0, 0.0])
 
-    def find(self, sides: Words, least: int, percent: float) -> tuple[Words, Edges]:
+    def find(self, sides: BitSets, least: int, percent: float) -> tuple[BitSets, Edges]:
         """The splits in more than `percent` of the trees that can tell, and their edge in each.
 
         A tree can tell if it has at least `least` taxa, 1 or 2, on each side.
@@ -48,15 +48,15 @@ class EdgeTable:
 
 @kernel
 def _find(
-    sides: Words,
-    table: Words,
+    sides: BitSets,
+    table: BitSets,
     slots: Edges,
-    taxa: Words,
-    highest: Words,
+    taxa: BitSets,
+    highest: BitSets,
     order: Ints,
     least: int,
     percent: float,
-    restricted: Words,
+    restricted: BitSets,
     edges: Edges,
     passed: NDArray[np.bool_],
 ) -> None:
@@ -101,13 +101,13 @@ def _far_short(shown: int, expected: float) -> bool:
 
 
 @kernel
-def _fill_slots(table: Words, trees: Ints, slots: Edges) -> None:
+def _fill_slots(table: BitSets, trees: Ints, slots: Edges) -> None:
     for row in range(len(table)):
         slots[trees[row], _slot_of(table[row], table, slots[trees[row]])] = row
 
 
 @kernel(inline="always")
-def _slot_of(side: Words, table: Words, slots: Edges) -> int:
+def _slot_of(side: BitSets, table: BitSets, slots: Edges) -> int:
     """Where in one tree's hash table the side is, or else the empty slot where it would go."""
     key = np.uint64(0)
     for word in range(len(side)):

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cache
 from math import sqrt
 
-from retiphy.core.data.masks import members
 from retiphy.plugins.networks.clusters.budget import Budget
 from retiphy.plugins.networks.clusters.conflicts import rivals, untangle
 from retiphy.plugins.networks.clusters.consensus import Consensus, Split, above
 from retiphy.plugins.networks.clusters.forest import Forest
 from retiphy.plugins.networks.clusters.removal import removal_size
+from retiphy.toolkit import members
 
 AS_WRITTEN = 20.0
 # All lie below 50, since clusters that most trees share cannot conflict.

@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import SplitSystem, TreeSet
-from retiphy.core.data.base import counted
-from retiphy.core.data.masks import to_rows
+from retiphy import Context, SplitSystem, TreeSet
 from retiphy.plugins.networks.clusters.consensus import Consensus, Split, above
 from retiphy.plugins.networks.clusters.dimension import within_dimension
 from retiphy.plugins.networks.clusters.forest import unrooted_forest, written_forest
 from retiphy.plugins.networks.clusters.options import SplitOptions
 from retiphy.plugins.networks.clusters.threshold import AS_WRITTEN
+from retiphy.toolkit import counted, to_rows
 
 DIMENSION = 4
 

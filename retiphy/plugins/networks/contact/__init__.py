@@ -4,12 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retiphy.core.contracts import Method
-from retiphy.core.data import CharacterMatrix, Data, Network, Wordlist
-from retiphy.core.data.wordlist import needs_cognates
-from retiphy.core.hooks import hookimpl
-from retiphy.core.options import option
-from retiphy.plugins.words.kinship import FAMILY_SHARE, kinship
+from retiphy import CharacterMatrix, Data, Method, Network, Wordlist, hookimpl, option
+from retiphy.toolkit import needs_cognates
+from retiphy.toolkit.words.kinship import FAMILY_SHARE, kinship
 
 MOST_TAXA = 1500
 

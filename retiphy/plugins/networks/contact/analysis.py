@@ -5,11 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Bools, CharacterMatrix, Network, Transfer, Tree, Wordlist
-from retiphy.core.data.base import counted
-from retiphy.core.data.rooting import on_edge, rooted
-from retiphy.core.errors import NotApplicable
+from retiphy import CharacterMatrix, Context, Network, NotApplicable, Transfer, Tree, Wordlist
 from retiphy.plugins.networks.contact import ContactOptions
 from retiphy.plugins.networks.contact.forms import likeness_of
 from retiphy.plugins.networks.contact.meanings import distances, lacks_unique_words, tables_of
@@ -17,7 +13,9 @@ from retiphy.plugins.networks.contact.sampling import sample
 from retiphy.plugins.networks.contact.summary import Finding, Summary
 from retiphy.plugins.networks.contact.tangles import untangled
 from retiphy.plugins.networks.contact.walker import Start
-from retiphy.plugins.trees.agglomeration import build_tree
+from retiphy.toolkit import Bools, counted
+from retiphy.toolkit.joining import build_tree
+from retiphy.toolkit.rooting import on_edge, rooted
 
 STRENGTHS = ((0.99, "decisive"), (0.9, "strong"), (0.7, "moderate"), (0, "weak"))
 # The odds that settle a direction.
@@ -68,7 +66,7 @@ def _remark(
         context.finding("A tree is enough: no contact is likely enough to report.")
     if not network.details["settled"]:
         context.note("The chains of contact disagree on some event; --effort 3 runs them longer.")
-    if unclear := sum(not event.details["directed"] for event in network.events):
+    if unclear := sum(not event.directed for event in network.events):
         context.note(
             f"The direction of {counted(unclear, 'contact')} cannot be told from these data."
         )
@@ -97,10 +95,8 @@ def _transfer(found: Finding, summary: Summary, concepts: tuple[str, ...]) -> Tr
         donor_at,
         support=support,
         words=tuple(concepts[k] for k in likeliest if found.carried[k] > telling),
-        details={
-            "interval": [round(low, 3), round(high, 3)],
-            "strength": next(word for least, word in STRENGTHS if support >= least),
-            "directed": support >= CLEAR_DIRECTION * found.reversed,
-            "support_reversed": round(found.reversed, 2),
-        },
+        details={"support_reversed": round(found.reversed, 2)},
+        interval=(round(low, 3), round(high, 3)),
+        directed=bool(support >= CLEAR_DIRECTION * found.reversed),
+        strength=next(word for least, word in STRENGTHS if support >= least),
     )

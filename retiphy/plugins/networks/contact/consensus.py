@@ -5,8 +5,9 @@ from statistics import fmean
 
 import numpy as np
 
-from retiphy.core.data import Floats, Tree
+from retiphy import Tree
 from retiphy.plugins.networks.contact.walker import Sample
+from retiphy.toolkit import Floats
 
 
 def consensus(samples: list[Sample], taxa: tuple[str, ...]) -> tuple[Tree, Floats]:

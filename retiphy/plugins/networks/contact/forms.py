@@ -6,11 +6,11 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from retiphy.core.context import Context
-from retiphy.core.data import Bools, Ints, Word, Wordlist
+from retiphy import Context, Word, Wordlist
 from retiphy.plugins.networks.contact.sampler.vectors import WIDTH, Singles, zeros
-from retiphy.plugins.words.cognates import default_ruler
-from retiphy.plugins.words.word_trees import cognate_sets
+from retiphy.toolkit import Bools, Ints
+from retiphy.toolkit.words.clustering import default_measure
+from retiphy.toolkit.words.meanings import cognate_sets
 
 Form = tuple[str, ...]
 
@@ -70,13 +70,13 @@ def likeness_of(
     if taxa**2 * len(concepts) > MOST_PAIRS:
         context.note("There are too many words for contact to compare their forms.")
         return None
-    ruler, sets = default_ruler(words, None, context), cognate_sets(words)
+    measure, sets = default_measure(words, None, context), cognate_sets(words)
     likeness = zeros(taxa, taxa, -(-len(concepts) // WIDTH))
     odds = likeness.reshape(taxa, taxa, -1)
     for index, meaning in enumerate(order):
         for members in sets[concepts[meaning]].values():
-            if len(members := members[ruler.measurable[members]]) > 1:
-                (apart, row), holder = ruler.among(members), words.taxon_of[members]
+            if len(members := members[measure.measurable[members]]) > 1:
+                (apart, row), holder = measure.among(members), words.taxon_of[members]
                 alike = np.exp(-apart[np.ix_(row, row)] / LOAN_DISTANCE, dtype=np.float32)
                 np.maximum.at(odds[:, :, index], (holder[:, None], holder), alike)
     for taker in odds:

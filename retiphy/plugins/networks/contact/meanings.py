@@ -4,8 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from retiphy.core.data import Bools, CharacterMatrix, Floats, Word, Wordlist
+from retiphy import CharacterMatrix, Word, Wordlist
 from retiphy.plugins.networks.contact.forms import Form, form_of, with_loans_rejoined
+from retiphy.toolkit import Bools, Floats
 
 # Among this many sets, some would have just one word.
 MANY_SETS = 400

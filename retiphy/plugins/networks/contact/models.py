@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats, Ints
 from retiphy.plugins.networks.contact.packing import Packed, pack
 from retiphy.plugins.networks.contact.sampler.prior import COST_STEP, Prior
+from retiphy.toolkit import Bools, Floats, Ints
 
 # The shares that a contact can have: one for each lane of a vector.
 SHARES = np.array([2, 4, 6, 9, 12, 15, 19, 23, 27, 31, 36, 41, 46, 52, 60, 70]) / 100

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.core.data import Floats, Ints
 from retiphy.plugins.networks.contact.sampler.vectors import WIDTH, Singles, zeros
+from retiphy.toolkit import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats, Ints
-from retiphy.core.data.events import LIKE_PARENT, SAME_RECIPIENT
-from retiphy.core.data.masks import to_rows
 from retiphy.plugins.networks.contact.walker import Sample
+from retiphy.toolkit import LIKE_PARENT, SAME_RECIPIENT, Bools, Floats, Ints, to_rows
 
 RECIPIENT, OWN_LINE, DONOR = range(3)
 MOST_CANDIDATES = 1500

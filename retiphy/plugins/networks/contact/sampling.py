@@ -6,13 +6,11 @@ from operator import methodcaller
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Bools, Ints
-from retiphy.core.progress import progress
-from retiphy.core.threads import in_threads
+from retiphy import Context
 from retiphy.plugins.networks.contact.models import Model, lingering, replacing
 from retiphy.plugins.networks.contact.sampler.vectors import Singles
 from retiphy.plugins.networks.contact.walker import Sample, Start, Walker
+from retiphy.toolkit import Bools, Ints, in_threads, progress
 
 # Words linger in a list where more than this share of the entries have synonyms.
 MANY_SYNONYMS = 0.005

@@ -6,11 +6,10 @@ from itertools import product
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats, Ints
-from retiphy.core.data.events import LIKE_PARENT, SAME_RECIPIENT
 from retiphy.plugins.networks.contact.consensus import consensus
 from retiphy.plugins.networks.contact.readings import DONOR, RECIPIENT, Readings, commonest
 from retiphy.plugins.networks.contact.walker import Sample
+from retiphy.toolkit import LIKE_PARENT, SAME_RECIPIENT, Bools, Floats, Ints
 
 LIKELY = 0.5
 

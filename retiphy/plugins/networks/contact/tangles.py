@@ -3,11 +3,9 @@
 A dialect chain does this, and so do many loans from one source outside the list.
 """
 
-from retiphy.core.comparison.agreement import lineage
-from retiphy.core.context import Context
-from retiphy.core.data import Tree
-from retiphy.core.data.base import counted
+from retiphy import Context, Tree
 from retiphy.plugins.networks.contact.summary import LIKELY, Finding
+from retiphy.toolkit import counted, lineage
 
 # A clade is a tangle if it has this many likely contacts inside it, in all and for each taxon.
 FEWEST_CONTACTS, CONTACTS_A_TAXON = 8, 0.75

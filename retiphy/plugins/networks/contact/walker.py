@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats, Tree
+from retiphy import Tree
 from retiphy.plugins.networks.contact.models import POOL, SHARES, Model
 from retiphy.plugins.networks.contact.sampler import rounds
 from retiphy.plugins.networks.contact.sampler.graph import FIRST_GATE, OPEN, VERTEX, Graph
@@ -22,6 +22,7 @@ from retiphy.plugins.networks.contact.sampler.history import (
 from retiphy.plugins.networks.contact.sampler.prior import OLDEST
 from retiphy.plugins.networks.contact.sampler.pruning import PLACES, Words
 from retiphy.plugins.networks.contact.sampler.vectors import Singles, zeros
+from retiphy.toolkit import Bools, Floats
 
 USUAL_SHAPE = 1.6
 

@@ -3,18 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from retiphy.core.contracts import Method
-from retiphy.core.data import DistanceMatrix, Network
-from retiphy.core.errors import InputError
-from retiphy.core.hooks import hookimpl
-from retiphy.core.options import option
-from retiphy.plugins.trees import joining_memory
-
-WILLEMS = (
-    "Willems M, Lord E, Laforest L, Labelle G, Lapointe F-J, Di Sciullo AM, Makarenkov V (2016). "
-    "Using hybridization networks to retrace the evolution of Indo-European languages. "
-    "BMC Evolutionary Biology 16: 180."
-)
+from retiphy import DistanceMatrix, InputError, Method, Network, hookimpl, option
+from retiphy.toolkit import WILLEMS, joining_memory
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,10 @@ from itertools import count
 
 import numpy as np
 
-from retiphy.core.context import Context
-from retiphy.core.data import Edge, Event, Network, Parent, Tree
-from retiphy.core.data.masks import members, overlap
-from retiphy.core.data.rooting import at_outgroup, rooted
-from retiphy.core.errors import listing
+from retiphy import Context, Edge, Event, Network, Parent, Tree
 from retiphy.plugins.networks.hybridization.search import Donor, Hybrid, Run
+from retiphy.toolkit import listing, members, overlap
+from retiphy.toolkit.rooting import at_outgroup, rooted
 
 
 def assemble(

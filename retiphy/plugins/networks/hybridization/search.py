@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retiphy.core.data import Bools, Floats, Ints
 from retiphy.plugins.networks.hybridization import HybridizationOptions, triplets
-from retiphy.plugins.trees import agglomeration, joining
+from retiphy.toolkit import Bools, Floats, Ints
+from retiphy.toolkit.joining import agglomeration
+from retiphy.toolkit.joining import steps as joining
 
 FEWEST_TAXA = 5
 # More taxa than this, and no two of them exact neighbours: the distances are noisy.

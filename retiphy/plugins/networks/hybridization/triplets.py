@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.core.data import Bools, Floats, Ints
-from retiphy.core.kernels import kernel
-from retiphy.plugins.trees.joining import RELATIVE_TOLERANCE
+from retiphy.toolkit import Bools, Floats, Ints
+from retiphy.toolkit.joining.steps import RELATIVE_TOLERANCE
+from retiphy.toolkit.kernels import kernel
 
 # Files round their distances. Those that agree this well count as exact, and a pair that is
 # no further than the second figure from being true neighbours gives no sign of a hybrid.

@@ -2,13 +2,11 @@
 
 from collections.abc import Collection, Mapping
 
-from retiphy.core.context import Context
-from retiphy.core.data import DistanceMatrix, Network
-from retiphy.core.data.masks import members
-from retiphy.core.errors import InputError, listing
+from retiphy import Context, DistanceMatrix, InputError, Network
 from retiphy.plugins.networks.hybridization import HybridizationOptions
 from retiphy.plugins.networks.hybridization.assembly import assemble
 from retiphy.plugins.networks.hybridization.search import FEWEST_TAXA, Run, search
+from retiphy.toolkit import listing, members
 
 
 def hybridization(

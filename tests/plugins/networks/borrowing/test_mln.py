@@ -9,7 +9,7 @@ from scipy.stats import mannwhitneyu
 
 import retiphy
 from retiphy import CharacterMatrix
-from retiphy.core.data.newick import parse
+from retiphy.core.data.newick import parse_newick as parse
 from retiphy.plugins.networks.borrowing.mln import rank_sum_test
 from tests.samples import random_tree
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import retiphy
 from retiphy import InputError, Network, TreeSet, Word, Wordlist
-from retiphy.core.data.newick import parse
+from retiphy.core.data.newick import parse_newick as parse
 from retiphy.plugins.networks.borrowing.options import WordBorrowingOptions
 from retiphy.plugins.networks.borrowing.word_borrowing import Reconciler
 from tests.samples import random_tree

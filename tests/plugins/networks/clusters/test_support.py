@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import retiphy
 from retiphy import Tree, TreeSet
+from retiphy.plugins.networks.clusters.bit_sets import from_bit_sets, to_bit_sets
 from retiphy.plugins.networks.clusters.closure import close
-from retiphy.plugins.networks.clusters.words import from_words, to_words
 from tests.plugins.networks.clusters import twins
 from tests.samples import random_tree, shuffled
 
@@ -34,10 +34,10 @@ def partial_splits(trees):
 
 def closed(trees, seed):
     width = len(trees.taxa) // 64 + 1
-    splits = to_words((side for pair in partial_splits(trees) for side in pair), width)
-    everyone = to_words([(1 << len(trees.taxa)) - 1], width)[0]
+    splits = to_bit_sets((side for pair in partial_splits(trees) for side in pair), width)
+    everyone = to_bit_sets([(1 << len(trees.taxa)) - 1], width)[0]
     done, stuck = close(splits.reshape(-1, 2, width), everyone, np.random.default_rng(seed))
-    return [tuple(from_words(split)) for split in (*done, *stuck)]
+    return [tuple(from_bit_sets(split)) for split in (*done, *stuck)]
 
 
 @given(seeds, st.sampled_from([(8, 3), (70, 40)]))

@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 
 from retiphy import Tree, TreeSet
-from retiphy.core.data.newick import parse
+from retiphy.core.data.newick import parse_newick as parse
 from tests.samples import random_tree
 
 

@@ -6,8 +6,8 @@ import pytest
 
 import retiphy
 from benchmarks.accuracy.scoring import Tally
+from retiphy.core.basics.errors import NotApplicable
 from retiphy.core.data import CharacterMatrix, Network, Word, Wordlist
-from retiphy.core.errors import NotApplicable
 from retiphy.testing import assert_same
 
 # Histories whose donor is well outside the recipient's branch. The benchmark has the hard ones too.

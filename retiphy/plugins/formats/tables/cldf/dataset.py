@@ -11,13 +11,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from retiphy.core.errors import InputError, listing
-from retiphy.core.files import InputFile
-from retiphy.core.limits import MAX_FILE_BYTES
+from retiphy import InputError, InputFile
+from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables.cells import key
 from retiphy.plugins.formats.tables.delimited import Row, find_delimiter, split_lines, split_rows
 from retiphy.plugins.formats.tables.sheet import Columns, Sheet
 from retiphy.plugins.formats.tables.totals import Totals
+from retiphy.toolkit import MAX_FILE_BYTES, listing
 
 # What CLDF assumes where there is no metadata.
 DEFAULT_FILES = {
@@ -125,7 +125,7 @@ class Dataset:
     def _choose_metadata(self) -> InputFile | None:
         found = metadata_in(self.folder)
         if len(found) > 1:
-            trial = InputFile(self.folder, self.file.options)
+            trial = InputFile(self.folder, self.file.given)
             found = [path for path in found if "FormTable" in describe(trial.beside(path))] or found
         if len(found) > 1:
             names = listing([path.name for path in found], "or")
@@ -192,7 +192,7 @@ def _header_and_rows(file: InputFile, description: Description) -> tuple[list[st
         return [name.strip() for name in next(rows, Row(1, [])).cells], rows
     lines = split_lines(text)
     rows = split_rows(lines, find_delimiter(lines) or description.delimiter)
-    sheet = Sheet(rows, Totals(file.options.totals, file.notes))
+    sheet = Sheet(rows, Totals(file.options(TableOptions).totals, file.notes))
     return sheet.header, sheet.rows()
 
 

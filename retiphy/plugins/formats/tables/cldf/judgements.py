@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 
-from retiphy.core.data import Word
-from retiphy.core.data.base import counted
-from retiphy.core.errors import listing, unknown
-from retiphy.core.files import InputFile
-from retiphy.core.inspection.cohesion import Cohesion, class_of
+from retiphy import InputFile, Word
+from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.cells import is_blank
 from retiphy.plugins.formats.tables.cldf.dataset import Component, Dataset
 from retiphy.plugins.formats.tables.words.codes import Sets, split_classes
 from retiphy.plugins.formats.tables.words.entries import Entries
+from retiphy.toolkit import counted, listing, unknown
+from retiphy.toolkit.words.cohesion import Cohesion, class_of
 
 EXPERT = "expert"
 # A class that is suspect already needs this part of a typical set's cohesion to count as real.
@@ -22,13 +21,13 @@ def add_cognates(entries: Entries, forms: Component, dataset: Dataset) -> None:
     """The sets of one detection method, the expert's if there is one. Never a mixture."""
     table, file = dataset.open("CognateTable"), dataset.file
     if table is None or not table.lines:
-        if file.options.coding:
-            raise unknown("coding", file.options.coding, ())
+        if coding := file.options(TableOptions).coding:
+            raise unknown("coding", coding, ())
         return
     methods = [method or EXPERT for method in table.optional("Cognate_Detection_Method")]
     known = sorted(set(methods))
     by_people = [method for method in known if method.casefold().startswith((EXPERT, "manual"))]
-    chosen = file.options.coding or (by_people or known)[0]
+    chosen = file.options(TableOptions).coding or (by_people or known)[0]
     if chosen not in known:
         raise unknown("coding", chosen, known)
     if others := [method for method in known if method != chosen]:
@@ -41,7 +40,11 @@ def add_cognates(entries: Entries, forms: Component, dataset: Dataset) -> None:
     for row, label, method in zip(
         rows, table.required("cognatesetReference"), methods, strict=True
     ):
-        if method == chosen and label and label not in (*sets[row], *file.options.uncoded):
+        if (
+            method == chosen
+            and label
+            and label not in (*sets[row], *file.options(TableOptions).uncoded)
+        ):
             sets[row] += (label,)
     entries.cognates, entries.automatic = sets, len(known) > 1 and chosen not in by_people
     file.read_from["cognates"] = f"{table.path.name}, method {chosen}"
@@ -71,7 +74,11 @@ def complete(
         f"The cognate table leaves out {counted(len(left_out), 'coded word')}; "
         f"their sets are from the column {column}."
     )
-    return words if file.options.unique_class else _judge_unlisted(words, listed, option, file)
+    return (
+        words
+        if file.options(TableOptions).unique_class
+        else _judge_unlisted(words, listed, option, file)
+    )
 
 
 def _judge_unlisted(

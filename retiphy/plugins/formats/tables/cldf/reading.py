@@ -3,9 +3,8 @@
 from collections import Counter
 from pathlib import Path
 
-from retiphy.core.data import CharacterMatrix, Wordlist
-from retiphy.core.errors import InputError
-from retiphy.core.files import InputFile
+from retiphy import CharacterMatrix, InputError, InputFile, Wordlist
+from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables.cells import composed
 from retiphy.plugins.formats.tables.cldf import judgements
 from retiphy.plugins.formats.tables.cldf.dataset import (
@@ -93,7 +92,7 @@ def _entries(forms: Component, dataset: Dataset) -> tuple[Entries, Roles]:
 def _judged(entries: Entries, forms: Component, roles: Roles, dataset: Dataset) -> Wordlist:
     """With the cognate sets and loans of the other tables, unless the user named a column."""
     file = dataset.file
-    named = named_columns(file.options)
+    named = named_columns(file.options(TableOptions))
     in_forms = entries.cognates
     if "cognates" not in named:
         judgements.add_cognates(entries, forms, dataset)

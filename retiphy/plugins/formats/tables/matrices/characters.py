@@ -6,11 +6,11 @@ from string import ascii_letters, digits
 
 import numpy as np
 
-from retiphy.core.data import GAP, MISSING, CharacterMatrix
-from retiphy.core.errors import InputError
+from retiphy import CharacterMatrix, InputError
 from retiphy.plugins.formats.tables.cells import each, is_missing
 from retiphy.plugins.formats.tables.numbers import whole
 from retiphy.plugins.formats.tables.sheet import require_names
+from retiphy.toolkit import GAP, MISSING
 
 SYMBOLS = digits + ascii_letters
 # Cells of a matrix for each value given, past which a list of values is not meant as one.

@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retiphy.core.data import DistanceMatrix, Floats
-from retiphy.core.data.base import distinct_names
-from retiphy.core.errors import InputError, listing
-from retiphy.core.limits import MAX_MATRIX_TAXA, check_taxa
+from retiphy import DistanceMatrix, InputError
 from retiphy.plugins.formats.tables.cells import clean, composed, is_missing, key
 from retiphy.plugins.formats.tables.delimited import Row
 from retiphy.plugins.formats.tables.matrices.shapes import labels_columns, labels_rows
 from retiphy.plugins.formats.tables.numbers import NumberReader, is_number
 from retiphy.plugins.formats.tables.sheet import Columns, Sheet, require_names
 from retiphy.plugins.formats.triangles import title_or_taxon
+from retiphy.toolkit import MAX_MATRIX_TAXA, Floats, check_taxa, distinct_names, listing
 
 
 class _Line(NamedTuple):

@@ -6,9 +6,7 @@ meaning's number, a list's number, its name in 15 columns, and its forms.
 
 import re
 
-from retiphy.core.data import Wordlist
-from retiphy.core.errors import InputError
-from retiphy.core.files import InputFile
+from retiphy import InputError, InputFile, Wordlist
 from retiphy.plugins.formats.tables.sniffing import FIRST_CARDS
 from retiphy.plugins.formats.tables.words.entries import Entries, build
 from retiphy.plugins.formats.tables.words.wide import synonyms

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from retiphy.core.data import Word
-from retiphy.core.data.base import counted
-from retiphy.core.errors import InputError, listing
-from retiphy.core.files import InputFile
-from retiphy.core.inspection.cohesion import Cohesion, class_of
+from retiphy import InputError, InputFile, Word
+from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables.cells import composed, each, is_missing
 from retiphy.plugins.formats.tables.numbers import whole
+from retiphy.toolkit import counted, listing
+from retiphy.toolkit.words.cohesion import Cohesion, class_of
 
 Sets = tuple[str, ...]
 
@@ -52,7 +51,7 @@ def parse_code(cell: str, uncoded: Collection[str] = ("0",), *, several: bool = 
 
 
 def parse_codes(cells: Sequence[str], file: InputFile, *, several: bool = False) -> list[Code]:
-    uncoded = file.options.uncoded
+    uncoded = file.options(TableOptions).uncoded
     if zeros := cells.count("0") + cells.count("0.0") if "0" in uncoded else 0:
         file.notes.append(
             f"Cognate code 0, in {counted(zeros, 'cell')}, is read as 'not coded'; "
@@ -101,7 +100,7 @@ def parse_loan_marks(cells: Sequence[str], column: str, lines: Sequence[int]) ->
 
 def separate_unique(words: list[Word], file: InputFile) -> list[Word]:
     """Give sets of their own to the words of any class that only collects unrelated ones."""
-    named = file.options.unique_class
+    named = file.options(TableOptions).unique_class
     classes = set(named) - {"none"} if named else Cohesion(words).bins()
     separated = split_classes(words, classes, file) if classes else words
     if named and classes and separated == words:

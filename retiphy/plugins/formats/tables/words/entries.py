@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import repeat, starmap
 
-from retiphy.core.data import Word, Wordlist
-from retiphy.core.data.base import counted
-from retiphy.core.files import InputFile
+from retiphy import InputFile, Word, Wordlist
+from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables.cells import composed, each, folded, is_blank
 from retiphy.plugins.formats.tables.words.codes import Sets, separate_unique
+from retiphy.toolkit import counted
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Entries:
             self.donors or repeat(""),
             strict=False,
         )
-        return list(map(Word._make, fields))
+        return list(starmap(Word, fields))
 
 
 def build(entries: Entries, file: InputFile, words: list[Word] | None = None) -> Wordlist:
@@ -58,7 +58,7 @@ def build(entries: Entries, file: InputFile, words: list[Word] | None = None) ->
         if w.form or w.segments or w.cognates or w.loan
     ]
     words = separate_unique(words, file)
-    if file.options.exclude_loans:
+    if file.options(TableOptions).exclude_loans:
         kept = [word for word in words if not word.loan]
         file.notes.append(f"Left out {counted(len(words) - len(kept), 'word')} marked as loans.")
         words = kept

@@ -3,10 +3,8 @@
 from collections import Counter
 from itertools import chain
 
-from retiphy.core.data import Wordlist
-from retiphy.core.data.base import counted
-from retiphy.core.errors import listing
-from retiphy.core.files import InputFile
+from retiphy import InputFile, Wordlist
+from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.cells import each, is_blank, is_missing
 from retiphy.plugins.formats.tables.sheet import Columns, require_names
@@ -19,12 +17,13 @@ from retiphy.plugins.formats.tables.words.roles import (
     mentions_loans,
     named_columns,
 )
+from retiphy.toolkit import counted, listing
 
 
 def read(table: Columns, file: InputFile) -> Wordlist:
     roles = find_roles(table, file)
     entries = read_entries(table, roles, file)
-    named = named_columns(file.options)
+    named = named_columns(file.options(TableOptions))
     if "taxon" not in named:
         finer = [index for index in table.find(usual.TAXON) if index != roles["taxon"]]
         entries.taxa = _told_apart(entries.taxa, entries.concepts, table, finer, file.notes)
@@ -47,7 +46,7 @@ def read_entries(table: Columns, roles: Roles, file: InputFile) -> Entries:
     if "cognates" in roles:
         _add_cognates(entries, cells["cognates"], table.keys[roles["cognates"]], file)
     _add_loans(entries, table, roles, file)
-    if not file.options.keep_excluded:
+    if not file.options(TableOptions).keep_excluded:
         _uncode_excluded(entries, table, file)
     if table.short_lines == table.lines[-1:] and len(table.lines) > 1:
         file.notes.append(
@@ -78,7 +77,7 @@ def _add_loans(entries: Entries, table: Columns, roles: Roles, file: InputFile) 
     else:
         marks = parse_loan_marks(table[roles["loan"]], table.names[roles["loan"]], table.lines)
     entries.loans = [coded or marked for coded, marked in zip(loans, marks, strict=True)]
-    if not donors and "donor" not in named_columns(file.options):
+    if not donors and "donor" not in named_columns(file.options(TableOptions)):
         donors = _donors_in_comments(table, entries.loans, file)
     if donors:
         pairs = zip(donors, entries.loans, strict=True)

@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterable
 
-from retiphy.core.errors import InputError, listing, unknown
-from retiphy.core.files import InputFile, ReadOptions
+from retiphy import InputError, InputFile
+from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.cells import key
 from retiphy.plugins.formats.tables.sheet import Columns
 from retiphy.plugins.formats.tables.words.codes import look_like_codes
+from retiphy.toolkit import listing, unknown
 
 Roles = dict[str, int]
 
 _ROLE_NAMES = {"language": "taxon", "meaning": "concept", "cognate": "cognates"}
 
 
-def named_columns(options: ReadOptions) -> dict[str, str]:
+def named_columns(options: TableOptions) -> dict[str, str]:
     """The user's choice of column for each role."""
     named = {}
     for choice in options.column:
@@ -38,7 +39,7 @@ def position_of(name: str, table: Columns) -> int:
 
 def find_roles(table: Columns, file: InputFile, declared: Roles | None = None) -> Roles:
     """Each role's column: the user's choice, else the declared one, else by its usual names."""
-    named = named_columns(file.options)
+    named = named_columns(file.options(TableOptions))
     roles = {role: index for role, index in (declared or {}).items() if role not in named}
     roles |= {role: position_of(name, table) for role, name in named.items() if name}
     for role in ("taxon", "concept", "segments", "cognates", "form", "loan", "donor"):

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from retiphy.core.data import Wordlist
-from retiphy.core.data.base import distinct_names
-from retiphy.core.errors import InputError, listing
-from retiphy.core.files import InputFile
+from retiphy import InputError, InputFile, Wordlist
+from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.cells import composed, is_blank
 from retiphy.plugins.formats.tables.sheet import Columns, Sheet, require_names, trimmed
 from retiphy.plugins.formats.tables.words.codes import look_like_codes, parse_codes
 from retiphy.plugins.formats.tables.words.entries import Entries, build
 from retiphy.plugins.formats.tables.words.roles import missing_column
+from retiphy.toolkit import distinct_names, listing
 
 # Up to the next comma or semicolon, or slash with spaces around it, that is outside brackets.
 _SYNONYM = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|(?! / )[^,;\n])+")
@@ -34,13 +33,16 @@ def read(table: Columns, label: int, file: InputFile, *, by_language: bool) -> W
     what, across = ("language", "concept") if by_language else ("concept", "language")
     labels = table[label]
     require_names(labels, what, table.lines)
-    if file.options.table_layout == "auto" and len(labels) >= 2 * len(set(labels)) > 2:
+    if (
+        file.options(TableOptions).table_layout == "auto"
+        and len(labels) >= 2 * len(set(labels)) > 2
+    ):
         raise missing_column("concept" if by_language else "taxon", table.names)
     body = body_columns(table, label, by_language)
     series = list(_series(table, label, body))
     aside = sorted(set(range(len(table.names))) - {label, *body})
     distinct_names((composed(one.name) for one in series), across)
-    layout = file.options.table_layout
+    layout = file.options(TableOptions).table_layout
     coded = layout == "wide-cognates" or (
         layout != "wide-forms" and look_like_codes(c for one in series for c in one.words)
     )

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retiphy.core.data import Ints
-from retiphy.core.kernels import step
 from retiphy.plugins.networks.contact.sampler.history import History, Record, Records
+from retiphy.toolkit import Ints
+from retiphy.toolkit.kernels import step
 
 SHORTEST = 1e-4
 VERTEX = np.dtype(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.core.kernels import step
+from retiphy.toolkit.kernels import step
 
 Records = NDArray[Any]
 # In annotations; a record has its fields as attributes only in compiled code.

@@ -7,7 +7,6 @@ from math import exp, inf, log
 
 import numpy as np
 
-from retiphy.core.kernels import step
 from retiphy.plugins.networks.contact.sampler.history import (
     History,
     Record,
@@ -19,6 +18,7 @@ from retiphy.plugins.networks.contact.sampler.history import (
     prune,
     sister,
 )
+from retiphy.toolkit.kernels import step
 
 BIRTH, DEATH = 0.7, 0.03
 

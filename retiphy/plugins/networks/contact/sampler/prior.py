@@ -3,14 +3,14 @@
 from math import inf, log
 from typing import NamedTuple
 
-from retiphy.core.data import Floats
-from retiphy.core.kernels import step
 from retiphy.plugins.networks.contact.sampler.history import (
     BOTH_SIDES,
     History,
     lineage,
     parting,
 )
+from retiphy.toolkit import Floats
+from retiphy.toolkit.kernels import step
 
 OLDEST = 8.0
 # The spread of the lineages' log rates: its usual value, how many lineages that counts for, and

@@ -7,10 +7,10 @@ two models of how words change.
 
 from typing import NamedTuple
 
-from retiphy.core.data import Ints
-from retiphy.core.kernels import step
 from retiphy.plugins.networks.contact.sampler.graph import FIRST_GATE, OPEN, SHUT, Graph
 from retiphy.plugins.networks.contact.sampler.vectors import Singles, exp, fill, load, log, store
+from retiphy.toolkit import Ints
+from retiphy.toolkit.kernels import step
 
 # The rows that head a block. Where words linger, the second stands for every unrecorded set.
 LOG_SCALE, BASE, WEIGHT = range(3)

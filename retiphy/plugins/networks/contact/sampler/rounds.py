@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retiphy.core.kernels import step
 from retiphy.plugins.networks.contact.sampler.graph import FIRST_GATE, Graph, lay_out
 from retiphy.plugins.networks.contact.sampler.history import History, copy, same_tree
 from retiphy.plugins.networks.contact.sampler.moves import propose
@@ -32,6 +31,7 @@ from retiphy.plugins.networks.contact.sampler.vectors import (
     store,
     total,
 )
+from retiphy.toolkit.kernels import step
 
 # The rows of `shares`, which has one lane for each share that a contact can have.
 VALUE, LOG_PRIOR, LOG_POSTERIOR = range(3)

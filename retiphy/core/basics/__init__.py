@@ -1,0 +1,1 @@
+"""What every room needs: errors, wording, limits, options, progress and threads."""

@@ -1,0 +1,54 @@
+"""The errors that a user sees, each as one sentence."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from os import PathLike
+
+from retiphy.core.basics.wording import listing
+
+
+class RetiphyError(Exception):
+    """Anything that retiphy can explain. The command line exits with `status`."""
+
+    status = 1
+
+
+class MethodFailed(RetiphyError):
+    """A method broke down, or gave something invalid."""
+
+
+class InputError(RetiphyError, ValueError):
+    """Bad input or usage, with its place where that is known."""
+
+    status = 2
+
+    def __init__(
+        self, message: str, path: str | PathLike[str] | None = None, line: int | None = None
+    ) -> None:
+        super().__init__(message)
+        self.message, self.path, self.line = message, path, line
+
+    def __str__(self) -> str:
+        place = [str(self.path)] if self.path else []
+        if self.line:
+            place.append(f"line {self.line}")
+        return f"{', '.join(place)}: {self.message}" if place else self.message
+
+
+class InvalidData(InputError):
+    """A value that breaks the rules of its type."""
+
+
+class NotApplicable(InputError):
+    """A sound input that this method cannot work on."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest ones that are."""
+    spelled = {other.casefold(): other for other in known}
+    nearest = get_close_matches(name.casefold(), spelled, n=3, cutoff=0.5)
+    nearest += [other for other in spelled if name.casefold() in other and other not in nearest]
+    hint = f"did you mean {listing([spelled[n] for n in nearest[:3]], 'or')}?" if nearest else ""
+    if not hint:
+        hint = f"known: {listing(sorted(spelled.values()))}" if spelled else "there are none"
+    return InputError(f"unknown {what} {name!r}; {hint}")

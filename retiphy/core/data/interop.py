@@ -1,0 +1,106 @@
+"""Trees to and from DendroPy and ete3, which are optional. Depth is no obstacle."""
+
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
+from math import isnan, nan
+from types import ModuleType
+from typing import Any
+
+from retiphy.core.basics.errors import RetiphyError
+from retiphy.core.data import Tree
+from retiphy.core.data.base import present
+from retiphy.core.data.newick.nodes import support_in
+
+
+def to_dendropy(tree: Tree, taxon_namespace: Any = None) -> Any:
+    """A `dendropy.Tree`, with support as node labels. Trees to be compared share a namespace."""
+    dendropy = _library("dendropy")
+    if taxon_namespace is None:
+        taxon_namespace = dendropy.TaxonNamespace(is_case_sensitive=True)
+    known = {taxon.label: taxon for taxon in taxon_namespace}
+    taxa = [known.get(name) or taxon_namespace.new_taxon(name) for name in tree.taxa]
+    # The tree gets its root while that is bare: DendroPy walks whatever it is given.
+    converted = dendropy.Tree(taxon_namespace=taxon_namespace, label=tree.name or None)
+    converted.is_rooted = tree.rooted
+    for index, node in _grown(tree, converted.seed_node, lambda above: above.new_child()):
+        node.edge.length = present(tree.length[index])
+        if index < len(taxa):
+            node.taxon = taxa[index]
+        elif (support := present(tree.support[index])) is not None or index in tree.labels:
+            node.label = tree.labels.get(index, str(support))
+    return converted
+
+
+def from_dendropy(tree: Any) -> Tree:
+    """From a `dendropy.Tree`. An inner label that is a number is taken as support."""
+    nodes, parent = _flattened(tree.seed_node, lambda node: node.child_nodes())
+    names = [(node.label if node.taxon is None else node.taxon.label) or "" for node in nodes]
+    length = [nan if node.edge.length is None else node.edge.length for node in nodes]
+    return _tree(parent, names, length, [nan] * len(nodes), tree.is_rooted, tree.label or "")
+
+
+def to_ete3(tree: Tree) -> Any:
+    """An `ete3.Tree`. It has no absent values: such a length or support becomes its default, 1."""
+    root = _library("ete3").Tree(dist=0)
+    for index, node in _grown(tree, root, lambda above: above.add_child()):
+        node.name = tree.taxa[index] if index < len(tree.taxa) else tree.labels.get(index, "")
+        node.dist = node.dist if isnan(tree.length[index]) else tree.length[index]
+        node.support = node.support if isnan(tree.support[index]) else tree.support[index]
+    return root
+
+
+def from_ete3(tree: Any) -> Tree:
+    """From an `ete3.Tree`. Where all support is at its default, 1, there is none."""
+    nodes, parent = _flattened(tree, lambda node: node.children)
+    support = [node.support if node.children and node is not tree else nan for node in nodes]
+    if not any(abs(value - 1) > 0 for value in support):
+        support = [nan] * len(nodes)
+    length = [tree.dist or nan, *(node.dist for node in nodes[1:])]
+    return _tree(parent, [node.name or "" for node in nodes], length, support, None, "")
+
+
+def _library(name: str) -> ModuleType:
+    try:
+        return import_module(name)
+    except ImportError:
+        raise RetiphyError(f"this needs {name}: pip install 'retiphy[{name}]'") from None
+
+
+def _grown(tree: Tree, root: Any, sprout: Callable[[Any], Any]) -> Iterator[tuple[int, Any]]:
+    """Each node's number, with the other library's node for it."""
+    pending = [(tree.root, root)]
+    while pending:
+        index, node = pending.pop()
+        yield index, node
+        pending += [(child, sprout(node)) for child in tree.children[index]]
+
+
+def _flattened(root: Any, children: Callable[[Any], Iterable[Any]]) -> tuple[list[Any], list[int]]:
+    """The nodes with their leaves from left to right, and the position of each one's parent."""
+    nodes: list[Any] = []
+    parent, pending = [], [(root, -1)]
+    while pending:
+        node, above = pending.pop()
+        pending += [(child, len(nodes)) for child in reversed(list(children(node)))]
+        nodes.append(node)
+        parent.append(above)
+    return nodes, parent
+
+
+def _tree(
+    parent: list[int],
+    names: list[str],
+    length: list[float],
+    support: list[float],
+    rooted: bool | None,
+    name: str,
+) -> Tree:
+    inner, labels = set(parent) - {-1}, {}
+    for node in inner:
+        if not isnan(value := support_in(names[node])):
+            support[node] = value
+        if names[node] and (isnan(value) or "/" in names[node]):
+            labels[node] = names[node]
+    leaves = {node: text for node, text in enumerate(names) if node not in inner}
+    rooted = parent.count(0) == 2 if rooted is None else rooted
+    return Tree.from_parents(parent, leaves, length, support, labels, rooted=rooted, name=name)

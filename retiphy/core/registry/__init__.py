@@ -1,0 +1,1 @@
+"""What a plugin declares, and the catalogue of all that is installed."""

@@ -1,0 +1,1 @@
+"""From an input and settings to a result."""

@@ -1,0 +1,43 @@
+"""What a running method may do."""
+
+from pathlib import Path
+from typing import Any
+
+from retiphy.core.data import Data
+from retiphy.core.files import refuse_to_overwrite, save
+from retiphy.core.running.environment import Environment
+from retiphy.core.running.pipeline import Pipeline
+from retiphy.core.running.result import Result
+
+
+class Context(Environment):
+    """The third argument of every method: the user's settings, and a way to speak and to act.
+
+    Args:
+        seed: Draw every random number from it.
+        threads: Use at most this many cores.
+        groups: The group of each taxon that has one.
+        outgroup: The taxa to root at.
+        backbone: The user's own tree.
+
+    >>> context = Context(seed=1)
+    >>> context.note("Two words had no form.")
+    >>> context.notes
+    ['Two words had no form.']
+    """
+
+    def run(self, method: str, data: Data, **options: object) -> Any:
+        """The value of another method on `data`, with the steps in between filled in."""
+        stage = Pipeline(data, self).run(self.registry.methods[method], options)
+        self.steps.extend(stage.steps)
+        for sentence in stage.notes:
+            self.note(sentence)
+        return stage.value
+
+    def save(self, path: Path, content: bytes | Data) -> None:
+        """Write a further output whole, and never over an input. Data follow the extension."""
+        refuse_to_overwrite(path, self.files)
+        if isinstance(content, Data):
+            Result(content).write(path)
+        else:
+            save(path, content)

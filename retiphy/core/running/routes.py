@@ -1,0 +1,40 @@
+"""Which steps lead from one kind of data to another."""
+
+from math import inf
+
+from retiphy.core.data import Data
+from retiphy.core.registry.contracts import Method
+from retiphy.core.registry.installed import Registry
+
+
+class Routes:
+    """The steps that a pipeline may take unasked."""
+
+    def __init__(self, registry: Registry) -> None:
+        self.defaults = [method for method in registry.methods if method.default_for]
+        self.rank = registry.rank
+
+    def length(self, kind: type[Data], goal: Method) -> float:
+        """The fewest steps from this kind to one that `goal` takes."""
+        reached = {kind}
+        for steps in range(len(self.defaults) + 1):
+            if any(issubclass(kind, goal.inputs) for kind in reached):
+                return steps
+            reached |= {step.gives for step in self.defaults if reached.intersection(step.inputs)}
+        return inf
+
+    def next_step(self, data: Data, goal: Method) -> Method | None:
+        remaining = self.length(type(data), goal)
+        nearer = [step for step in self._suiting(data) if self.length(step.gives, goal) < remaining]
+        return min(nearer, key=lambda step: self.rank(step.gives), default=None)
+
+    def repair(self, data: Data) -> Method | None:
+        """A step that adds to the data and keeps its kind, as coding does to a wordlist."""
+        return next((step for step in self._suiting(data) if isinstance(data, step.gives)), None)
+
+    def _suiting(self, data: Data) -> list[Method]:
+        return [
+            step
+            for step in self.defaults
+            if isinstance(data, step.inputs) and step.default_for and step.default_for(data)
+        ]

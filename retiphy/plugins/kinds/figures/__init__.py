@@ -1,0 +1,1 @@
+"""The figure of each kind of data, laid out as a scene."""

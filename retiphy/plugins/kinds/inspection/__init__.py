@@ -1,0 +1,1 @@
+"""What can be doubtful in each kind of data."""

@@ -1,0 +1,1 @@
+"""The JSON form of each kind of data."""

@@ -1,0 +1,111 @@
+"""What each kind of data shows of itself in a terminal."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from retiphy import (
+    DistanceMatrix,
+    Listing,
+    Network,
+    SplitSystem,
+    Table,
+    Tree,
+    TreeSet,
+    Wordlist,
+    to_newick,
+)
+from retiphy.toolkit import lineage, listing
+
+Shown = Iterator[Listing | str]
+
+_MOST_NAMED = 200
+_MOST_RANKED = 40
+_MOST_COLUMNS = 12
+
+
+def wordlist(value: Wordlist) -> Shown:
+    rows = [(w.taxon, w.concept, w.form, w.cognates) for w in value.words]
+    yield Listing(["language", "concept", "form", "cognate set"], rows)
+
+
+def distances(value: DistanceMatrix) -> Shown:
+    if len(value.taxa) <= _MOST_COLUMNS:
+        rows = zip(value.taxa, value.matrix.tolist(), strict=True)
+        yield Listing(["", *value.taxa], [[name, *row] for name, row in rows])
+        return
+    nearest = []
+    for index, (name, row) in enumerate(zip(value.taxa, value.matrix, strict=True)):
+        other = next(place for place in row.argsort(kind="stable")[:2] if place != index)
+        nearest.append((name, value.taxa[other], row[other], row.sum() / (len(row) - 1)))
+    yield Listing(["taxon", "nearest", "its distance", "mean distance"], nearest)
+    yield "-o FILE.csv saves the whole matrix."
+
+
+def tree(value: Tree) -> Shown:
+    ages, intervals = (value.annotations.get(column, {}) for column in ("age", "interval"))
+    lines, pending = [], [(value.root, "", "")]
+    while pending and len(value.taxa) <= _MOST_NAMED:
+        node, branch, indent = pending.pop()
+        name = value.taxa[node] if node < len(value.taxa) else "+"
+        dates = _date(ages[node]) if node in ages else "", _span(intervals.get(node), _date)
+        lines.append((branch + name, value.length[node], value.support[node], *dates))
+        for place, child in enumerate(reversed(value.children[node])):
+            pending.append(
+                (child, indent + ("|-" if place else "`-"), indent + ("| " if place else "  "))
+            )
+    yield Listing(["tree", "length", "support", "age", "interval"], lines, len(lines))
+    yield to_newick(value)
+
+
+def trees(value: TreeSet) -> Shown:
+    yield Listing(["tree", "taxa"], [(tree.name, len(tree.taxa)) for tree in value])
+
+
+def splits(value: SplitSystem) -> Shown:
+    everyone = (1 << len(value.taxa)) - 1
+    rows: list[tuple[float, float, str]] = []
+    for index in (-value.weights).argsort(kind="stable"):
+        side = min(value.masks[index], everyone ^ value.masks[index], key=int.bit_count)
+        names = value.names(side) if len(rows) < _MOST_NAMED else ()
+        rows.append((value.weights[index], value.support[index], listing(names)))
+    yield Listing(["weight", "support", "smaller side"], rows, _MOST_NAMED)
+
+
+def network(value: Network) -> Shown:
+    if not value.events:
+        yield from tree(value.backbone())
+        return
+    rows = [
+        {
+            "recipient": lineage(event.recipient),
+            "parents": event.parent_lines(),
+            "donor's share": _span(event.interval, "{:.0%}".format),
+            "words": len(event.words) or None,
+            "score": event.details.get("score"),
+            "length": event.length,
+            "support": None if event.support is None else f"{event.support:.0%}",
+            "evidence": event.strength,
+            "window": _span(event.details.get("window"), _date)
+            or "none" * ("window" in event.details),
+        }
+        for event in value.events
+    ]
+    yield Listing(list(rows[0]), [list(row.values()) for row in rows], _MOST_RANKED)
+    yield "-o FILE.svg draws the network; -o FILE.json saves it all."
+
+
+def table(value: Table) -> Shown:
+    """Scores about taxa come highest first."""
+    columns, rows, most = value.columns, value.rows, _MOST_NAMED
+    scores = [c for c in columns if all(isinstance(row.get(c), float) for row in rows)]
+    if scores and value.taxa:
+        rows = tuple(sorted(rows, key=lambda row: -row[scores[0]]))
+        most = max(_MOST_RANKED, len(value.taxa))
+    yield Listing(columns, [[row.get(column) for column in columns] for row in rows], most)
+
+
+def _date(time: float) -> str:
+    return f"{time:,.0f}" if time >= 100 else f"{time:.3g}"
+
+
+def _span(bounds: Sequence[float] | None, style: Callable[[float], str]) -> str:
+    return " to ".join(map(style, bounds or ()))

@@ -1,0 +1,86 @@
+"""What plugins are built from, beside `retiphy` itself.
+
+The names here are quick to import. The modules below load Numba or Matplotlib, so import them
+only from code that a declaration names as "module:function".
+"""
+
+from retiphy.core.basics.errors import unknown
+from retiphy.core.basics.limits import MAX_FILE_BYTES, MAX_MATRIX_TAXA, check_cells, check_taxa
+from retiphy.core.basics.names import match_names, plain_name
+from retiphy.core.basics.options import NoOptions, build
+from retiphy.core.basics.progress import progress
+from retiphy.core.basics.threads import in_threads
+from retiphy.core.basics.wording import counted, listing, percent
+from retiphy.core.data import GAP, MISSING, Bools, Floats, Ints
+from retiphy.core.data.base import distinct_names, present
+from retiphy.core.data.bundle import parts_of
+from retiphy.core.data.distances import ROUNDING
+from retiphy.core.data.events import LIKE_PARENT, SAME_RECIPIENT, TYPED_FACTS, lineage, told_apart
+from retiphy.core.data.graph import clusters_below
+from retiphy.core.data.masks import as_split, from_rows, members, overlap, to_rows
+from retiphy.core.data.newick import hybrid_tags, parse_newick
+from retiphy.core.data.splits import are_arcs
+from retiphy.core.files.json import SCHEMA, decode, from_json, to_dict, to_json
+from retiphy.core.registry.contracts import load
+from retiphy.core.registry.installed import installed
+from retiphy.core.running.provenance import Step
+from retiphy.core.running.replicates import replicate
+from retiphy.toolkit.declaring import WILLEMS, joining_memory, needs_cognates, needs_forms
+from retiphy.toolkit.rooting import at_midpoint, at_outgroup, on_edge, rooted
+
+__all__ = [
+    "GAP",
+    "LIKE_PARENT",
+    "MAX_FILE_BYTES",
+    "MAX_MATRIX_TAXA",
+    "MISSING",
+    "ROUNDING",
+    "SAME_RECIPIENT",
+    "SCHEMA",
+    "TYPED_FACTS",
+    "WILLEMS",
+    "Bools",
+    "Floats",
+    "Ints",
+    "NoOptions",
+    "Step",
+    "are_arcs",
+    "as_split",
+    "at_midpoint",
+    "at_outgroup",
+    "build",
+    "check_cells",
+    "check_taxa",
+    "clusters_below",
+    "counted",
+    "decode",
+    "distinct_names",
+    "from_json",
+    "from_rows",
+    "hybrid_tags",
+    "in_threads",
+    "installed",
+    "joining_memory",
+    "lineage",
+    "listing",
+    "load",
+    "match_names",
+    "members",
+    "needs_cognates",
+    "needs_forms",
+    "on_edge",
+    "overlap",
+    "parse_newick",
+    "parts_of",
+    "percent",
+    "plain_name",
+    "present",
+    "progress",
+    "replicate",
+    "rooted",
+    "to_dict",
+    "to_json",
+    "to_rows",
+    "told_apart",
+    "unknown",
+]

@@ -1,0 +1,1 @@
+"""Figures as scenes: marks that a kind lays out once, for both SVG and Matplotlib."""

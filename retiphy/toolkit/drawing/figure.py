@@ -1,0 +1,66 @@
+"""A result's figure, as the kind of its data declares it."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from retiphy import (
+    Data,
+    DrawOptions,
+    InputError,
+    Result,
+)
+from retiphy.toolkit import installed, listing, load, parts_of
+from retiphy.toolkit.drawing import keys
+from retiphy.toolkit.drawing.palette import Palette
+from retiphy.toolkit.drawing.scene import Scene
+from retiphy.toolkit.drawing.svg import render_svg
+
+# A comparison asks for each figure twice: for its own file, and for the report.
+latest: WeakKeyDictionary[Data, tuple[Mapping[str, str], DrawOptions, Scene]] = WeakKeyDictionary()
+
+
+def scene_of(result: Result[Data], options: DrawOptions) -> Scene:
+    value, groups = parts_of(result.value)[-1], dict(result.groups)
+    if value not in latest or latest[value][:2] != (groups, options):
+        latest[value] = groups, options, _compose(value, Palette(value.taxa, groups), options)
+    return latest[value][2]
+
+
+def render_figure(result: Result[Data], file_format: str, options: DrawOptions) -> bytes:
+    """The figure as svg, pdf or png. Matplotlib is imported only where it is needed."""
+    if file_format == "svg" and not installed().kind_of(type(result.value)).plot:
+        return render_svg(scene_of(result, options)).encode()
+    from retiphy.toolkit.drawing.mpl import render_file
+
+    return render_file(_picture(result, options), file_format, options.dpi)
+
+
+def draw(result: Result[Data], axes: Any, options: DrawOptions) -> Any:
+    """Put the figure on Matplotlib axes, new ones for None."""
+    from matplotlib import pyplot
+
+    from retiphy.toolkit.drawing.mpl import fill
+
+    return fill(_picture(result, options), axes, pyplot.figure)
+
+
+def _picture(result: Result[Data], options: DrawOptions) -> Scene | Callable[[Any], object]:
+    plot = installed().kind_of(type(result.value)).plot
+    return partial(load(plot), result.value) if plot else scene_of(result, options)
+
+
+def _compose(value: Data, palette: Palette, options: DrawOptions) -> Scene:
+    kind = installed().kind_of(type(value))
+    if kind.figure is None:
+        raise InputError(f"there is no figure for {value.kind}")
+    if options.layout not in (choices := ("auto", *kind.layouts)):
+        raise InputError(f"for {value.kind}, --layout must be {listing(choices, 'or')}")
+    scene: Scene = load(kind.figure)(value, palette, options)
+    keys.add_legend(scene, palette)
+    keys.add_notes(scene)
+    if options.title:
+        keys.add_title(scene, options.title)
+    scene.title = options.title or f"{value.kind.capitalize()}: {value.describe()}"
+    return scene

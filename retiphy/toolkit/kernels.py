@@ -1,0 +1,53 @@
+"""The one place that sets Numba's flags. Import it only from modules that hold kernels."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from typing import Any, TypeVar, cast, overload
+
+import numba
+from numba.core import event
+
+from retiphy.toolkit import progress
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@overload
+def kernel(function: Function, /) -> Function: ...
+@overload
+def kernel(**flags: object) -> Callable[[Function], Function]: ...
+def kernel(function: Function | None = None, /, **flags: object) -> object:
+    """Compile a hot loop: `@kernel`, or with further flags, as in `@kernel(inline="always")`."""
+    if function is None:
+        return partial(kernel, **flags)
+    jit = partial(numba.njit, function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    try:
+        return cast(Function, jit(cache=True, **flags))
+    except RuntimeError:  # No folder is writable, so every process compiles for itself.
+        return cast(Function, jit(**flags))
+
+
+# For small kernels that allocate nothing, where counting references would take much of the time.
+step = kernel(_nrt=False)
+
+
+class _ShowCompilation(event.Listener):  # type: ignore[misc]
+    """Compilations nest, under Numba's global lock; only the outermost is shown."""
+
+    def __init__(self) -> None:
+        self.depth = 0
+        self.shown = ExitStack()
+
+    def on_start(self, _: object) -> None:
+        self.depth += 1
+        if self.depth == 1:
+            self.shown.enter_context(progress("compiling (first run only)"))
+
+    def on_end(self, _: object) -> None:
+        self.depth -= 1
+        if self.depth == 0:
+            self.shown.close()
+
+
+event.register("numba:compile", _ShowCompilation())

@@ -1,0 +1,1 @@
+"""Comparing words: sounds, distances, cognate sets and the kinship that they show."""

@@ -1,0 +1,63 @@
+"""Kernels that sum word distances by language. Of synonyms, the closest pair counts."""
+
+import numpy as np
+
+from retiphy.toolkit import Bools, Floats, Ints
+from retiphy.toolkit.kernels import kernel
+
+
+@kernel
+def add_closest(matrix: Floats, row: Ints, taxon: Ints, sums: Floats) -> None:
+    """For each two taxa a > b, add the least distance between their words to `sums[a, b]`.
+
+    Word i is row `row[i]` of the matrix and belongs to `taxon[i]`, which must rise.
+    """
+    # The taxa passed so far, each with its first word; their other words, each with its taxon.
+    earlier, first_rows = np.empty(len(row), np.uint32), np.empty(len(row), np.uint32)
+    places, other_rows = np.empty(len(row), np.uint32), np.empty(len(row), np.uint32)
+    closest = np.full(len(row), np.inf)
+    taxa = others = 0
+    for i in range(len(row)):
+        if i > 0 and taxon[i - 1] == taxon[i]:
+            places[others], other_rows[others] = taxa - 1, row[i]
+            others += 1
+        else:
+            earlier[taxa], first_rows[taxa] = taxon[i], row[i]
+            taxa += 1
+        distances = matrix[row[i]]
+        for k in range(others):
+            closest[places[k]] = min(closest[places[k]], distances[other_rows[k]])
+        if i + 1 < len(row) and taxon[i + 1] == taxon[i]:
+            for k in range(taxa - 1):
+                closest[k] = min(closest[k], distances[first_rows[k]])
+        else:
+            own = sums[taxon[i]]
+            for k in range(taxa - 1):
+                own[earlier[k]] += min(closest[k], distances[first_rows[k]])
+            for k in range(taxa):
+                closest[k] = np.inf
+
+
+@kernel
+def add_chance(
+    matrix: Floats, starts: Ints, taxon: Ints, concept: Ints, recorded: Bools, sums: Floats
+) -> None:
+    """Add up one taxon's distances to later taxa, over two different concepts that both have.
+
+    `starts` marks off the words of each taxon and concept. The rows of the matrix are the first
+    of the words, and the columns are the rest.
+    """
+    rows = len(matrix)
+    for own in range(len(starts) - 1):
+        i = starts[own]
+        if i == rows:
+            break
+        for other in range(own, len(starts) - 1):
+            j = starts[other]
+            shared = recorded[taxon[j], concept[i]] and recorded[taxon[i], concept[j]]
+            if j >= rows and shared and concept[i] != concept[j]:
+                best = np.inf
+                for word in range(i, starts[own + 1]):
+                    for column in range(j - rows, starts[other + 1] - rows):
+                        best = min(best, matrix[word, column])
+                sums[taxon[j]] += best
