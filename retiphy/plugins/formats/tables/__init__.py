@@ -22,8 +22,8 @@ _TABULAR = (Wordlist, CharacterMatrix, DistanceMatrix, SplitSystem, Network, Tab
 class TableOptions:
     column: tuple[str, ...] = option(
         (),
-        "ROLE=NAME names a wordlist's column for taxon, concept, form, segments, cognates, loan "
-        "or donor. An empty NAME turns that role off.",
+        "ROLE=NAME names a wordlist's column for taxon, concept, form, segments, cognates, loan, "
+        "donor or alignment. An empty NAME turns that role off.",
     )
     table_layout: Literal[
         "auto", "long", "wide-forms", "wide-cognates", "distances", "characters", "plain"
@@ -91,7 +91,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".qlc",),
             read=f"{__name__}.reading:read_text",
             options=TableOptions,
-            write=f"{__name__}.writing:write_lingpy",
+            write=f"{__name__}.words.writing:write_lingpy",
             writes=(Wordlist,),
         ),
         Format(

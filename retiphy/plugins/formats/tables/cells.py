@@ -20,6 +20,10 @@ def escape(text: str) -> str:
     return "'" + text if _FORMULA.match(text.lstrip()) else text
 
 
+def quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
 def clean(cell: str) -> str:
     """The text of a cell without padding, stray byte-order marks or the formula escape."""
     text = cell.replace("\ufeff", "").strip()

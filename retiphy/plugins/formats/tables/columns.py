@@ -20,6 +20,11 @@ FORM = (
     *("counterpart", "orthography", "reflex", "forms", "words", "item", "entry", "value"),
 )
 SEGMENTS = ("segments", "tokens", "ipatokens", "sounds")
+ALIGNMENT = ("alignment", "alignments")
+# LingPy has no code for "unknown", so our files for it give such words a set each and this mark.
+UNCODED = "UNCODED"
+# The annotation with a set for each morpheme, 0 for none, where `Word.cognates` cannot show that.
+MORPHEME_SETS = "morpheme_sets"
 # IELex's `above-B` names both the concept and the set.
 CONCEPT_AND_SET = ("ccalias",)
 # One word may be in several of these sets, one for each of its morphemes.
@@ -66,7 +71,9 @@ ROLES = {
     "cognates": COGNATES,
     "loan": LOAN + STATUS,
     "donor": DONOR,
+    "alignment": ALIGNMENT,
 }
+ROLE_OF = {name: role for role, names in ROLES.items() for name in names}
 
 
 def word_columns(header: list[str]) -> list[int]:

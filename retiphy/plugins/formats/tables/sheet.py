@@ -124,6 +124,12 @@ def require_names(names: list[str], what: str, lines: list[int]) -> None:
         raise InputError(f"this row has no {what}{more}", line=int(missing[0]))
 
 
+def numbers_rows(cells: list[str]) -> bool:
+    """Whether they count up from 0 or 1."""
+    start = int(cells[:1] != ["0"])
+    return all(cell == str(number) for number, cell in enumerate(cells, start))
+
+
 def trimmed(cells: list[str]) -> list[str]:
     """Clean cells, without the empty ones at the end."""
     texts = [clean(cell) for cell in cells]

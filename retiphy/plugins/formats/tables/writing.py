@@ -1,4 +1,4 @@
-"""CSV, TSV and LingPy files. Text that a spreadsheet would run as a formula is escaped."""
+"""CSV and TSV files. Text that a spreadsheet would run as a formula is escaped."""
 
 import json
 import re
@@ -15,12 +15,11 @@ from retiphy import (
     Result,
     SplitSystem,
     Table,
-    Word,
     Wordlist,
 )
 from retiphy.plugins.formats.tables import columns as usual
-from retiphy.plugins.formats.tables.cells import escape, key
-from retiphy.plugins.formats.tables.words.codes import Code, parse_code
+from retiphy.plugins.formats.tables.cells import escape, quoted
+from retiphy.plugins.formats.tables.words.writing import rows_of_words
 from retiphy.toolkit import GAP, MISSING
 
 Rows = Iterator[Sequence[object]]
@@ -35,24 +34,6 @@ def write_csv(result: Result[Data], stream: BinaryIO, options: DrawOptions) -> N
 
 def write_tsv(result: Result[Data], stream: BinaryIO, options: DrawOptions) -> None:
     _write(rows_of(result.value), "\t", stream)
-
-
-def write_lingpy(result: Result[Wordlist], stream: BinaryIO, options: DrawOptions) -> None:
-    """LingPy's sets are numbers that never restart, and its files know no quotation marks."""
-    words = result.value.words
-    partial = any(len(word.cognates) > 1 for word in words)
-    header = ["ID", "DOCULECT", "CONCEPT", "IPA", "TOKENS", "COGIDS" if partial else "COGID"]
-    lines = [[*header, "LOAN", "DONOR"]]
-    for number, (word, sets) in enumerate(zip(words, _numbered(words), strict=True), 1):
-        texts = map(_bare, (word.taxon, word.concept, word.form, " ".join(word.segments)))
-        lines.append([str(number), *texts, sets or "0", str(int(word.loan)), _bare(word.donor)])
-    stream.write("".join("\t".join(cells) + "\n" for cells in lines).encode())
-
-
-def _bare(text: str) -> str:
-    if re.search(r"[\t\r\n]", text):
-        raise InputError(f"a LingPy file cannot hold the tab or line break in {text!r}; use CSV")
-    return _quoted(text) if text.startswith('"') else escape(text)
 
 
 def _write(rows: Rows, delimiter: str, stream: BinaryIO) -> None:
@@ -71,18 +52,14 @@ def _cell(value: object) -> str:
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
         value = "; ".join(value)
     text = escape(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
-    return _quoted(text) if _NEEDS_QUOTES.search(text) else text
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+    return quoted(text) if _NEEDS_QUOTES.search(text) else text
 
 
 def rows_of(value: Data) -> Rows:
     """The header, and then the body."""
     match value:
         case Wordlist():
-            return _wordlist(value)
+            return rows_of_words(value)
         case CharacterMatrix():
             return _characters(value)
         case DistanceMatrix():
@@ -94,42 +71,6 @@ def rows_of(value: Data) -> Rows:
         case Table():
             return _records(value.rows, value.columns)
     raise InputError(f"{value.kind} cannot be written as a table")
-
-
-def _wordlist(wordlist: Wordlist) -> Rows:
-    words = wordlist.words
-    partial = any(len(word.cognates) > 1 for word in words)
-    sets = [" ".join(word.cognates) for word in words]
-    # Labels such as 0 or -3 would mean something else when read.
-    labels = {word.cognates for word in words}
-    if any(parse_code(" ".join(own), several=partial) != Code(own) for own in labels):
-        sets = _numbered(words)
-    columns: dict[str, Sequence[object]] = {
-        "language": [word.taxon for word in words],
-        "concept": [word.concept for word in words],
-        "form": [word.form for word in words],
-        "segments": [" ".join(word.segments) for word in words],
-        "cognate_sets" if partial else "cognate_set": sets,
-        "loan": [word.loan for word in words],
-        "donor": [word.donor for word in words],
-    }
-    reserved = {name for names in usual.ROLES.values() for name in names} | {"id"}
-    for name, values in wordlist.attributes.items():
-        column = f"{name} of language" if key(name) in reserved else name
-        columns[column] = [values.get(word.taxon, "") for word in words]
-    kept = {name: cells for name, cells in columns.items() if any(cells)}
-    yield list(kept)
-    yield from zip(*kept.values(), strict=True)
-    for taxon in sorted(set(wordlist.taxa) - {word.taxon for word in words}):
-        yield [taxon, wordlist.concepts[0], *[""] * (len(kept) - 2)]
-
-
-def _numbered(words: Iterable[Word]) -> list[str]:
-    number: dict[tuple[str, str], int] = {}
-    return [
-        " ".join(str(number.setdefault((w.concept, s), len(number) + 1)) for s in w.cognates)
-        for w in words
-    ]
 
 
 def _characters(matrix: CharacterMatrix) -> Rows:

@@ -29,6 +29,7 @@ WORDS = (
     Word("Irish", "egg", "ubh", ("ʊ", "v"), ("y",)),
     Word("English", "hand", "nan"),
 )
+WORDS = tuple(word.annotated({"ID": name}) for word, name in zip(WORDS, "abcd", strict=True))
 
 
 @pytest.fixture

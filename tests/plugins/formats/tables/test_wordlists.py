@@ -189,7 +189,7 @@ def test_an_alias_names_concept_and_set_and_a_status_marks_loans(read):
         "egg-A\t1\tEnglish\tegg\tLOAN\tNorse\negg-A\t1\tDanish\tæg\t\t\n"
         "egg\tNA\tWelsh\twy\t\t\negg-B\t2\tFrench\tœuf\tLOAN,EXCLUDE\tLatin\n"
     )
-    assert read(text).words == (
+    assert tuple(word._replace(annotations=()) for word in read(text).words) == (
         Word("English", "egg", "egg", (), ("egg-A",), True, "Norse"),
         Word("Danish", "egg", "æg", (), ("egg-A",)),
         Word("Welsh", "egg", "wy"),

@@ -17,7 +17,7 @@ from retiphy.plugins.formats.tables.cldf.dataset import (
 )
 from retiphy.plugins.formats.tables.matrices import characters
 from retiphy.plugins.formats.tables.words.entries import Entries, build
-from retiphy.plugins.formats.tables.words.long import read_entries
+from retiphy.plugins.formats.tables.words.long import keep_other_columns, read_entries
 from retiphy.plugins.formats.tables.words.roles import Roles, find_roles, named_columns
 
 _TERMS = {
@@ -73,6 +73,7 @@ def _entries(forms: Component, dataset: Dataset) -> tuple[Entries, Roles]:
     with faults_in(forms.path):
         roles = find_roles(forms, file, declared)
         entries = read_entries(forms, roles, file)
+        keep_other_columns(entries, forms, roles)
     for role, place in file.read_from.items():
         file.read_from[role] = f"{forms.path.name}, {place}"
     if "segments" in roles and (mark := _separator(forms, roles["segments"])):

@@ -28,12 +28,16 @@ _NO = {"false", "f", "no", "n", "inherited", "native", "falsch", "faux"}
 class Code(NamedTuple):
     sets: Sets
     loan: bool = False
+    # A set for each morpheme, if one is uncoded or two are the same.
+    morphemes: str = ""
 
 
 def parse_code(cell: str, uncoded: Collection[str] = ("0",), *, several: bool = False) -> Code:
     """One set, unless the cell is a list of numbers or its column is for `several`."""
-    if is_missing(cell) or cell in uncoded:
+    if cell in uncoded or is_missing(cell):
         return Code(())
+    if cell.isascii() and cell.isdigit() and cell[0] != "0":
+        return Code((cell,))
     parts = [whole(part) for part in _SEPARATOR.split(whole(cell)) if part]
     if not several and not all(map(_NUMBER.fullmatch, parts)):
         return Code((composed(cell),))
@@ -41,13 +45,11 @@ def parse_code(cell: str, uncoded: Collection[str] = ("0",), *, several: bool = 
     for part in parts:
         if number := _NUMBER.fullmatch(part):
             part, loan = number[2], loan or bool(number[1])
-        if (
-            not is_missing(part)
-            and part not in uncoded
-            and (part.lstrip("0") or "0") not in uncoded
-        ):
-            sets.append(composed(part))
-    return Code(tuple(dict.fromkeys(sets)), loan)
+        unknown = is_missing(part) or part in uncoded or (part.lstrip("0") or "0") in uncoded
+        sets.append("" if unknown else composed(part))
+    distinct = tuple(dict.fromkeys(filter(None, sets)))
+    hidden = several and 0 < len(distinct) < len(sets)
+    return Code(distinct, loan, " ".join(label or "0" for label in sets) if hidden else "")
 
 
 def parse_codes(cells: Sequence[str], file: InputFile, *, several: bool = False) -> list[Code]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import repeat, starmap
+from itertools import repeat
 
 from retiphy import InputFile, Word, Wordlist
 from retiphy.plugins.formats.tables import TableOptions
@@ -22,6 +22,9 @@ class Entries:
     cognates: list[Sets] = field(default_factory=list)
     loans: list[bool] = field(default_factory=list)
     donors: list[str] = field(default_factory=list)
+    alignments: list[str] = field(default_factory=list)
+    # The other columns about the words, by name.
+    annotations: dict[str, list[str]] = field(default_factory=dict)
     attributes: dict[str, dict[str, str]] = field(default_factory=dict)
     automatic: bool = False
 
@@ -46,9 +49,19 @@ class Entries:
             self.cognates or repeat(()),
             self.loans or repeat(False),
             self.donors or repeat(""),
+            each(_segments, self.alignments) or repeat(()),
+            self._annotations() or repeat(()),
             strict=False,
         )
-        return list(starmap(Word, fields))
+        return list(map(tuple.__new__, repeat(Word), fields))
+
+    def _annotations(self) -> list[tuple[tuple[str, str], ...]]:
+        """For each word, its cells that are not empty."""
+        columns = []
+        for name, cells in self.annotations.items():
+            if pairs := {cell: (name, cell) for cell in set(cells) if cell}:
+                columns.append(map(pairs.get, cells))
+        return list(map(tuple, map(filter, repeat(None), zip(*columns, strict=True))))
 
 
 def build(entries: Entries, file: InputFile, words: list[Word] | None = None) -> Wordlist:

@@ -7,7 +7,7 @@ from retiphy import InputFile, Wordlist
 from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.cells import each, is_blank, is_missing
-from retiphy.plugins.formats.tables.sheet import Columns, require_names
+from retiphy.plugins.formats.tables.sheet import Columns, numbers_rows, require_names
 from retiphy.plugins.formats.tables.words.codes import parse_codes, parse_loan_marks
 from retiphy.plugins.formats.tables.words.entries import Entries, build
 from retiphy.plugins.formats.tables.words.roles import (
@@ -31,7 +31,21 @@ def read(table: Columns, file: InputFile) -> Wordlist:
         finer = [index for index in table.find(usual.CONCEPT_ID) if index != roles["concept"]]
         entries.concepts = _told_apart(entries.concepts, entries.taxa, table, finer, file.notes)
     entries.attributes = _attributes(table, entries.taxa, roles, file.notes)
+    keep_other_columns(entries, table, roles)
     return build(entries, file)
+
+
+def keep_other_columns(entries: Entries, table: Columns, roles: Roles) -> None:
+    """As annotations, apart from row numbers. A status says more than whether a word is a loan."""
+    used = set(roles.values()) - set(table.find(usual.STATUS))
+    for index, name in enumerate(table.names):
+        if index in used or name in (*entries.attributes, usual.UNCODED):
+            continue
+        if table.keys[index] in ("", "id") and numbers_rows(table[index]):
+            continue
+        name = name or f"column {index + 1}"
+        name = f"{name} {index + 1}" if name in entries.annotations else name
+        entries.annotations[name] = table[index]
 
 
 def read_entries(table: Columns, roles: Roles, file: InputFile) -> Entries:
@@ -41,10 +55,15 @@ def read_entries(table: Columns, roles: Roles, file: InputFile) -> Entries:
     entries = Entries(
         cells["taxon"], cells["concept"], cells.get("form", []), cells.get("segments", [])
     )
+    entries.alignments = cells.get("alignment", [])
     if table.keys[roles["concept"]] in usual.CONCEPT_AND_SET:
         entries.concepts = each(lambda alias: alias.partition("-")[0] or alias, entries.concepts)
     if "cognates" in roles:
-        _add_cognates(entries, cells["cognates"], table.keys[roles["cognates"]], file)
+        codes = cells["cognates"]
+        if usual.UNCODED in table.names:
+            marks = table[table.names.index(usual.UNCODED)]
+            codes = ["" if mark == "1" else code for code, mark in zip(codes, marks, strict=True)]
+        _add_cognates(entries, codes, table.keys[roles["cognates"]], file)
     _add_loans(entries, table, roles, file)
     if not file.options(TableOptions).keep_excluded:
         _uncode_excluded(entries, table, file)
@@ -61,6 +80,8 @@ def _add_cognates(entries: Entries, cells: list[str], column: str, file: InputFi
         cells = each(lambda alias: alias if alias.partition("-")[2] else "", cells)
     codes = parse_codes(cells, file, several=column in usual.PARTIAL_COGNATES)
     entries.cognates = [code.sets for code in codes]
+    if column in usual.PARTIAL_COGNATES:
+        entries.annotations[usual.MORPHEME_SETS] = [code.morphemes for code in codes]
     entries.automatic = column in usual.AUTOMATIC_COGNATES
     if any(code.loan for code in codes):
         entries.loans = [code.loan for code in codes]

@@ -42,7 +42,7 @@ def find_roles(table: Columns, file: InputFile, declared: Roles | None = None) -
     named = named_columns(file.options(TableOptions))
     roles = {role: index for role, index in (declared or {}).items() if role not in named}
     roles |= {role: position_of(name, table) for role, name in named.items() if name}
-    for role in ("taxon", "concept", "segments", "cognates", "form", "loan", "donor"):
+    for role in ("taxon", "concept", "segments", "cognates", "form", "loan", "donor", "alignment"):
         if role not in roles and role not in named:
             taken = set(roles.values()) - set(table.find(usual.CONCEPT_AND_SET))
             free = [index for index in _candidates(role, table) if index not in taken]
@@ -88,6 +88,8 @@ def _best(role: str, candidates: list[int], table: Columns, file: InputFile) -> 
     if not usable:
         return None
     best = usable[0]
+    if table.keys[best - 1 : best + 1] == ["cogids", "cogid"] and _numbers_lists(table, best):
+        return best - 1
     for other in usable[1:]:
         if table.keys[other] == table.keys[best] and table[other] != table[best]:
             raise InputError(f"two different columns are named {table.names[best]!r}")
@@ -98,6 +100,13 @@ def _best(role: str, candidates: list[int], table: Columns, file: InputFile) -> 
             "--column cognates=NAME chooses."
         )
     return best
+
+
+def _numbers_lists(table: Columns, index: int) -> bool:
+    """Whether a column only gives a number to each list of partial sets in the one before it."""
+    pairs = set(zip(table[index - 1], table[index], strict=True))
+    coded = {(sets, number) for sets, number in pairs if sets and "0" not in sets.split()}
+    return len(coded) == len(dict(coded)) == len({number for _, number in coded})
 
 
 def flags(status: str) -> set[str]:
