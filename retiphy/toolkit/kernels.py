@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast, overload
 import numba
 from numba.core import event
 
+from retiphy.core.running.compiled import KernelCache
 from retiphy.toolkit import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,11 +22,10 @@ def kernel(function: Function | None = None, /, **flags: object) -> object:
     """Compile a hot loop: `@kernel`, or with further flags, as in `@kernel(inline="always")`."""
     if function is None:
         return partial(kernel, **flags)
-    jit = partial(numba.njit, function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    try:
-        return cast(Function, jit(cache=True, **flags))
-    except RuntimeError:  # No folder is writable, so every process compiles for itself.
-        return cast(Function, jit(**flags))
+    compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **flags)
+    if compiled is not function:  # NUMBA_DISABLE_JIT leaves it as it is.
+        compiled._cache = KernelCache(compiled)
+    return cast(Function, compiled)
 
 
 # For small kernels that allocate nothing, where counting references would take much of the time.
