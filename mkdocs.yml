@@ -41,5 +41,6 @@ nav:
       - Speed: speed.md
   - Extending:
       - Plugins: plugins.md
+      - Benchmarking: benchmarking.md
       - Checking: checking.md
       - Architecture: architecture.md

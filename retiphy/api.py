@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from retiphy.core import comparison, files
+from retiphy.core import benchmarking, comparison, files
 from retiphy.core.basics.errors import (
     InputError,
     InvalidData,
@@ -15,6 +15,8 @@ from retiphy.core.basics.errors import (
 )
 from retiphy.core.basics.listings import Listing
 from retiphy.core.basics.options import option
+from retiphy.core.benchmarking import Benchmark
+from retiphy.core.benchmarking.plans import Subject
 from retiphy.core.comparison import Comparison, Reticulation
 from retiphy.core.data import (
     Bundle,
@@ -43,12 +45,14 @@ from retiphy.core.inspection.summary import Inspection
 from retiphy.core.registry.contracts import Format, Kind, Method, Metric, WordDistance
 from retiphy.core.registry.hooks import hookimpl
 from retiphy.core.registry.installed import installed
+from retiphy.core.registry.trials import Scenario, Score, Trial
 from retiphy.core.running import analysis
 from retiphy.core.running.analysis import Analysis, Input
 from retiphy.core.running.context import Context
 from retiphy.core.running.result import Result
 
 __all__ = [
+    "Benchmark",
     "Bundle",
     "CharacterMatrix",
     "Comparison",
@@ -75,14 +79,18 @@ __all__ = [
     "Result",
     "Reticulation",
     "RetiphyError",
+    "Scenario",
+    "Score",
     "SplitSystem",
     "Table",
     "Transfer",
     "Tree",
     "TreeSet",
+    "Trial",
     "Word",
     "WordDistance",
     "Wordlist",
+    "benchmark",
     "compare",
     "example",
     "from_dendropy",
@@ -125,6 +133,30 @@ def compare(data: Input | None = None, methods: Iterable[str] = (), **settings: 
     """Several methods on one input: by default those that suit it, on the built-in example."""
     names = [methods] if isinstance(methods, str) else list(methods)
     return comparison.compare(Analysis.of(example() if data is None else data, settings), names)
+
+
+def benchmark(
+    scenarios: Subject | Iterable[Subject] = (),
+    methods: str | Method | Iterable[str | Method] = (),
+    sets: int | None = None,
+    **settings: Any,
+) -> Benchmark:
+    """Methods scored on data whose answers are known, beside simple baselines.
+
+    Args:
+        scenarios: Scenarios or their names, or your own wordlists (values or paths) with loan
+            marks or cognate sets, which the methods do not see. By default, the standard ones.
+        methods: Methods or their names; by default, those that suit each scenario.
+        sets: How many data sets of each scenario to use.
+        **settings: `set`, `via`, `groups`, `bootstrap`, `seed`, `threads`, `scheduler`, and the
+            keywords of `read`.
+
+    >>> benchmark("one-in-12", methods="nj", sets=2)["nj"]["splits found"].value > 0.5
+    True
+    """
+    subjects = [scenarios] if isinstance(scenarios, str | PathLike | Data | Scenario) else scenarios
+    chosen = [methods] if isinstance(methods, str | Method) else methods
+    return benchmarking.benchmark(list(subjects), list(chosen), sets, settings)
 
 
 def inspect(data: Data | str | PathLike[str], **options: object) -> Inspection:

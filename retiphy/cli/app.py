@@ -24,6 +24,7 @@ COMMANDS = {
     "draw": "Draw a result, or a tree, splits or network file.",
     "simulate": "Make a wordlist with a known history.",
     "check": "Check methods against reference outputs.",
+    "benchmark": "Score methods on data whose history is known.",
     "fetch": "Download a published data set.",
 }
 

@@ -20,6 +20,7 @@ from retiphy.core.data.graph import clusters_below
 from retiphy.core.data.masks import as_split, from_rows, members, overlap, to_rows
 from retiphy.core.data.newick import hybrid_tags, parse_newick
 from retiphy.core.data.splits import are_arcs
+from retiphy.core.files.datasets import locate
 from retiphy.core.files.json import SCHEMA, decode, from_json, to_dict, to_json
 from retiphy.core.registry.contracts import load
 from retiphy.core.registry.installed import installed
@@ -64,6 +65,7 @@ __all__ = [
     "lineage",
     "listing",
     "load",
+    "locate",
     "match_names",
     "members",
     "needs_cognates",

@@ -52,7 +52,17 @@ def find(name: str) -> Dataset:
 
 
 def locate(name: str) -> Path:
-    """A data set's folder: under $RETIPHY_DATA if it is there, else fetched into the cache."""
+    """A data set's folder: under $RETIPHY_DATA if it is there, else fetched into the cache.
+
+    Args:
+        name: As `retiphy fetch` knows it, or any folder under $RETIPHY_DATA.
+
+    >>> try:
+    ...     locate("atlantis")
+    ... except ValueError as error:
+    ...     print(str(error).partition(";")[0])
+    unknown data set 'atlantis'
+    """
     given = os.environ.get("RETIPHY_DATA")
     if given and (Path(given) / name).is_dir():
         return Path(given) / name

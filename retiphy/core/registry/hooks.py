@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pluggy
 
 from retiphy.core.registry.contracts import Format, Kind, Method, Metric, WordDistance
+from retiphy.core.registry.trials import Scenario, Score
 
 hookspec = pluggy.HookspecMarker("retiphy")
 hookimpl = pluggy.HookimplMarker("retiphy")
@@ -37,4 +38,16 @@ def retiphy_metrics() -> Iterable[Metric]:
 @hookspec
 def retiphy_word_distances() -> Iterable[WordDistance]:
     """Distances between words."""
+    raise NotImplementedError
+
+
+@hookspec
+def retiphy_scenarios() -> Iterable[Scenario]:
+    """Data sets with known answers, for benchmarks."""
+    raise NotImplementedError
+
+
+@hookspec
+def retiphy_scores() -> Iterable[Score]:
+    """Measures of how right a value is, for benchmarks."""
     raise NotImplementedError

@@ -17,6 +17,7 @@ from retiphy.core.basics.options import Option, describe
 from retiphy.core.data import Data
 from retiphy.core.registry import hooks
 from retiphy.core.registry.contracts import Format, Kind, Method, Metric, WordDistance
+from retiphy.core.registry.trials import Scenario, Score
 
 Item = TypeVar("Item", bound="Named")
 
@@ -70,6 +71,8 @@ class Registry:
         self.formats = Catalogue(Format, "format")
         self.metrics = Catalogue(Metric, "metric")
         self.word_distances = Catalogue(WordDistance, "word distance")
+        self.scenarios = Catalogue(Scenario, "scenario")
+        self.scores = Catalogue(Score, "score")
         self.problems: list[str] = []
         self.files: list[Path] = []
 

@@ -1,0 +1,25 @@
+"""Cognate sets by consonant classes."""
+
+from dataclasses import replace
+from functools import cache
+
+from retiphy import Trial, Wordlist
+from retiphy.plugins.benchmarks.answers import part
+from retiphy.toolkit.words.segments import classes_of, segments_of
+
+_CONSONANTS = frozenset("PTSKMNRWJH")
+
+
+def two_consonants(trial: Trial) -> Wordlist:
+    """Words are cognate if their first two consonants share Dolgopolsky's classes.
+
+    An initial vowel counts as H, as in Turchin, Peiros and Gell-Mann (2010).
+    """
+    words = part(trial.data, Wordlist)
+    class_of = cache(lambda sound: classes_of(sound, "dolgo")[0])
+    coded = []
+    for word, sounds in zip(words.words, segments_of(words.words), strict=True):
+        classes = "".join(map(class_of, sounds))
+        skeleton = "H" * classes.startswith("V") + "".join(c for c in classes if c in _CONSONANTS)
+        coded.append(word._replace(cognates=(skeleton[:2],) if skeleton else ()))
+    return replace(words, words=tuple(coded))

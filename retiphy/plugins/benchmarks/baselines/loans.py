@@ -1,0 +1,94 @@
+"""Loans by the look of a word, and by where its set is at home."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from rapidfuzz.distance.Levenshtein import normalized_similarity
+from rapidfuzz.process import cdist
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+from retiphy import Table, Trial, Word, Wordlist
+from retiphy.plugins.benchmarks.answers import find, identity
+from retiphy.toolkit import Bools, Floats, Ints
+from retiphy.toolkit.words.kinship import FAMILY_SHARE, kinship
+
+
+def edit_distance(trial: Trial) -> Table | None:
+    """A word's greatest likeness to one of the same meaning that it should not resemble.
+
+    That is a word of the fact "donors", or else of any other language, which is in another family
+    or another set.
+    """
+    words = find(trial.data, Wordlist)
+    if not words or not words.has_forms:
+        return None
+    donors, family = trial.facts.get("donors", words.taxa), _named_families(words)
+    lends = np.isin(words.taxa, donors)
+    scored: list[tuple[Word, float]] = []
+    for listed in filter(None, words.by_concept.values()):
+        taxon = np.array(words.positions(word.taxon for word in listed))
+        apart = family[taxon, None] != family[taxon]
+        if words.is_coded or not family.any():
+            apart |= ~share_a_set(listed) & (taxon[:, None] != taxon)
+        scored += zip(listed, (likeness(listed) * apart * lends[taxon]).max(axis=1), strict=True)
+    return _table(scored, words)
+
+
+def set_frequency(trial: Trial) -> Table | None:
+    """A set's frequency in the other family that has it most, over that plus its own family's.
+
+    In a list of one family, its main branches stand for families.
+    """
+    words = find(trial.data, Wordlist)
+    if not words or not words.is_coded or len(words.taxa) < 3:
+        return None
+    family = _named_families(words)
+    if not family.any():
+        branches = linkage(squareform(1 - kinship(words), checks=False), "average")
+        family = fcluster(branches, 1 - FAMILY_SHARE, "distance") - 1
+        if not family.any():
+            family = fcluster(branches, 2, "maxclust") - 1
+    sizes = np.bincount(family)
+    scored: list[tuple[Word, float]] = []
+    for listed in words.by_concept.values():
+        holders: dict[str, set[int]] = {}
+        for word in listed:
+            for label in word.cognates:
+                holders.setdefault(label, set()).add(words.position[word.taxon])
+        frequency = {
+            label: np.bincount(family[list(taxa)], minlength=len(sizes)) / sizes
+            for label, taxa in holders.items()
+        }
+        for word in listed:
+            own = family[words.position[word.taxon]]
+            for label in word.cognates:
+                other = np.delete(frequency[label], own).max(initial=0)
+                scored.append((word, other / (other + frequency[label][own])))
+    return _table(scored, words)
+
+
+def likeness(words: list[Word]) -> Floats:
+    """One less the normalised edit distance, over segments if all have them."""
+    segmented = all(word.segments for word in words)
+    forms = [word.segments if segmented else identity(word)[2].lower() for word in words]
+    written = np.array([bool(form) for form in forms])
+    alike = cdist(forms, forms, scorer=normalized_similarity, dtype=np.float64)
+    return np.asarray(alike * np.outer(written, written))
+
+
+def share_a_set(words: list[Word]) -> Bools:
+    labels = sorted({label for word in words for label in word.cognates})
+    holds = np.array([[label in word.cognates for label in labels] for word in words], np.float32)
+    return holds @ holds.T > 0
+
+
+def _named_families(words: Wordlist) -> Ints:
+    named = words.attributes.get("Family", {})
+    return np.unique([str(named.get(taxon, "")) for taxon in words.taxa], return_inverse=True)[1]
+
+
+def _table(scored: Iterable[tuple[Word, float]], words: Wordlist) -> Table:
+    columns = "taxon", "concept", "form", "probability"
+    rows = (dict(zip(columns, (*identity(w), float(p)), strict=True)) for w, p in scored)
+    return Table(tuple(rows), taxa=words.taxa)
