@@ -7,7 +7,7 @@ so counting up visits children first, counting down parents first, and the root 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import nan
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 
@@ -42,6 +42,8 @@ class Graph(Data):
 
 def _moved(columns: Columns, number: Mapping[int, int]) -> Columns:
     """Where two nodes become one, the lower one's value stays."""
+    if hasattr(columns, "moved"):  # A file's comments, which stay unparsed.
+        return cast(Columns, columns.moved(number))
     return {
         column: {number[v]: values[v] for v in sorted(values, reverse=True) if v in number}
         for column, values in columns.items()

@@ -9,7 +9,7 @@ from typing import Any
 from retiphy.core.basics.errors import RetiphyError
 from retiphy.core.data import Tree
 from retiphy.core.data.base import present
-from retiphy.core.data.newick.nodes import support_in
+from retiphy.core.data.newick.support import NUMBER, supports_among
 
 
 def to_dendropy(tree: Tree, taxon_namespace: Any = None) -> Any:
@@ -97,10 +97,12 @@ def _tree(
 ) -> Tree:
     inner, labels = set(parent) - {-1}, {}
     for node in inner:
-        if not isnan(value := support_in(names[node])):
-            support[node] = value
-        if names[node] and (isnan(value) or "/" in names[node]):
+        if NUMBER.fullmatch(names[node]):
+            support[node] = float(names[node])
+        elif names[node]:
             labels[node] = names[node]
+    for node, value in supports_among(labels).items():
+        support[node] = value
     leaves = {node: text for node, text in enumerate(names) if node not in inner}
     rooted = parent.count(0) == 2 if rooted is None else rooted
     return Tree.from_parents(parent, leaves, length, support, labels, rooted=rooted, name=name)

@@ -213,12 +213,14 @@ class Tree(Graph):
         `edges` gives, for each old edge, the node that it now stands above, where edges move.
         """
         leaves = leaves or dict(enumerate(self.taxa))
+        # A label such as 98.5/100 is about an edge.
+        labels = {edges[v] if edges and "/" in text else v: text for v, text in self.labels.items()}
         tree = self.from_parents(
             parent,
             leaves,
             self.length if length is None else length,
             self.support if support is None else support,
-            self.labels,
+            labels,
             rooted=self.rooted,
             name=self.name,
         )

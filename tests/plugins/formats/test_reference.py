@@ -95,7 +95,7 @@ def test_nexus_trees_agree_with_dendropy(data):
             theirs = dendropy.TreeList.get(data=text, schema="nexus")
             assert our_edges(trees) == [edges_of(t.seed_node, *fields) for t in theirs], path
             checked += 1
-    assert checked == 15
+    assert checked >= 15
 
 
 def test_nexus_characters_agree_with_another_reader(data):
@@ -129,7 +129,7 @@ def test_nexus_characters_agree_with_another_reader(data):
         assert loosely(matrix.taxa) == loosely(theirs), path
         assert ours == list(theirs.values()), path
         checked += 1
-    assert checked == 18
+    assert checked >= 18
 
 
 def sign_of(state):

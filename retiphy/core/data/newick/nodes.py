@@ -4,25 +4,29 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from math import isnan, nan
+from typing import Any
+
+import numpy as np
 
 from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.limits import MAX_EVENT_NAMES, MAX_NETWORK_SIZE
 from retiphy.core.data.graph import Edge, number_nodes
 from retiphy.core.data.network import Network
+from retiphy.core.data.newick.comments import columns_in
+from retiphy.core.data.newick.support import NUMBER, supports_among
 from retiphy.core.data.tree import Tree
 
 # The numbers after each colon in turn.
 LENGTH, SUPPORT, SHARE = range(3)
 
 _TAG = re.compile(r"(#?)#([A-Za-z]*)(\d{1,9})$")
-# IQ-TREE puts several tests in one label, as in 98.5/100, with the bootstrap last.
-_SUPPORT = re.compile(r"(?:[\d.]++/)*+((?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d{1,2})?)", re.ASCII)
 
 
 class Node:
     __slots__ = (
         "awaits_number",
         "colons",
+        "comments",
         "is_leaf",
         "label",
         "numbers",
@@ -43,6 +47,7 @@ class Node:
         self.title = ""
         self.numbers = [nan, nan, nan]
         self.colons = 0
+        self.comments = ""
         self.awaits_number = False
 
 
@@ -52,29 +57,40 @@ def build(nodes: list[Node], rooted: bool | None, rename: Callable[[str], str]) 
     leaves, labels = dict[int, str](), dict[int, str]()
     for index, node in enumerate(nodes):
         if not node.is_leaf:
-            support = nan if node.quoted else support_in(node.label)
-            if not isnan(support):
-                node.numbers[SUPPORT] = support
-            if node.label and (isnan(support) or "/" in node.label):
+            if not node.quoted and NUMBER.fullmatch(node.label):
+                node.numbers[SUPPORT] = float(node.label)
+            elif node.label:
                 labels[index] = node.label
         elif index not in repeats:
             if not node.label:
                 raise InputError(f"leaf {len(leaves) + 1} of the tree has no name")
             leaves[index] = rename(node.label + node.suffix)
+    for index, support in supports_among(labels).items():
+        if isnan(nodes[index].numbers[SUPPORT]):
+            nodes[index].numbers[SUPPORT] = support
     if hybrids:
         return _network(nodes, leaves, hybrids)
     parent = [node.parent for node in nodes]
     length, supports, _ = zip(*(node.numbers for node in nodes), strict=True)
     rooted = parent.count(0) == 2 if rooted is None else rooted
-    return Tree.from_parents(
-        parent, leaves, length, supports, labels, rooted=rooted, name=nodes[0].title
+    number = number_nodes(zip(parent[1:], range(1, len(nodes)), strict=True), list(leaves))
+    old = list(number)
+    return Tree(
+        np.array([number.get(parent[node], -1) for node in old]),
+        np.array(length)[old],
+        np.array(supports)[old],
+        {number[node]: label for node, label in labels.items()},
+        rooted,
+        nodes[0].title,
+        taxa=tuple(leaves.values()),
+        **_annotations(nodes, number),
     )
 
 
-def support_in(label: str) -> float:
-    """The support that an inner node's label gives, or NaN."""
-    match = _SUPPORT.fullmatch(label)
-    return float(match[1]) if match else nan
+def _annotations(nodes: list[Node], number: dict[int, int]) -> dict[str, Any]:
+    comments = {new: text for old, new in number.items() if (text := nodes[old].comments)}
+    of_nodes, of_edges = columns_in(comments) if comments else (None, None)
+    return {"annotations": of_nodes or {}, "edge_annotations": of_edges or {}}
 
 
 def _hybrids(nodes: list[Node]) -> list[list[int]]:
@@ -134,4 +150,5 @@ def _network(nodes: list[Node], leaves: dict[int, str], hybrids: list[list[int]]
     network = Network.from_edges(edges, leaves)
     number = number_nodes(((edge.parent, edge.child) for edge in edges), list(leaves))
     rank = {number.get(places[0]): index for index, places in enumerate(hybrids)}
-    return replace(network, events=tuple(sorted(network.events, key=lambda e: rank[e.node])))
+    events = tuple(sorted(network.events, key=lambda event: rank[event.node]))
+    return replace(network, events=events, **_annotations(nodes, number))

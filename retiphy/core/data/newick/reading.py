@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from math import isinf
+from math import isinf, nan
 
 from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.limits import MAX_NODES, check_taxa
 from retiphy.core.data.network import Network
+from retiphy.core.data.newick.comments import COLON
 from retiphy.core.data.newick.nodes import LENGTH, SHARE, SUPPORT, Node, build
 from retiphy.core.data.tree import Tree
 
@@ -21,10 +22,14 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _NOTED_SHARE = re.compile(r"[&,]\s*gamma\s*=\s*([-+.\deE]+)")
-# RAxML's bare number, NHX's B, and the annotations of BEAST and MrBayes.
+# RAxML's bare number, and the annotations of BEAST, MrBayes, NHX and ASTRAL.
 _NOTED_SUPPORT = re.compile(
-    r"(?:^\[|:B=|[&,](?:posterior|prob|support|bootstrap)=)(\d++\.?\d*+(?:[eE][-+]?\d+)?)[\],:]"
+    r'(?:^\[|[&,] ?(?:posterior|prob|support|bootstraps?|B|pp1|localPP) ?= ?"?)'
+    r'(\d++\.?\d*+(?:[eE][-+]?\d+)?)"?[\],]'
 )
+_NOTED_LABEL = re.compile(r'[&,]label=(?:"([^"]*+)"|([^,\]]*+))')
+_ASTRAL = re.compile(r"\[(?:\w++=[^;\[\]]*+;?)++\]")
+_WEIGHT = re.compile(r"(?i)\[&W\s++([^\s/\]]++)(?:\s*+/\s*+([^\s\]]++))?\s*+\]")
 _PLAIN = re.compile(r"""[^;\n\['"]*+""")
 _LONGEST_BARE_NAME = 10_000
 _CHECK_EVERY = 20_000
@@ -32,9 +37,17 @@ _DECIMAL_COMMA = re.compile(r":-?\d+,\d+(?=[,);])")
 
 
 def parse_newick(
-    text: str, rename: Callable[[str], str] = str, start: int = 0, end: int | None = None
+    text: str,
+    rename: Callable[[str], str] = str,
+    start: int = 0,
+    end: int | None = None,
+    weights: list[float] | None = None,
 ) -> Iterator[Tree | Network]:
-    """Each tree or network in text[start:end]. Names stay as written, underscores included."""
+    """Each tree or network in text[start:end]. Names stay as written, underscores included.
+
+    `weights` gains each one's weight, from [&W 0.9], or NaN.
+    """
+    weights, weight = [] if weights is None else weights, nan
     end = len(text) if end is None else end
     node = root = Node(-1)
     nodes, at, leaves, checkpoint, last = [root], 0, 1, _CHECK_EVERY, start
@@ -47,14 +60,17 @@ def parse_newick(
                     raise InputError("a '(' is never closed")
                 if root.label or not root.is_leaf:
                     _refuse_decimal_commas(text, start, last)
+                    weights.append(weight)
                     yield build(nodes, rooted, rename)
                 node = root = Node(-1)
+                weight = nan
                 nodes, leaves, checkpoint, rooted, start = [root], 1, _CHECK_EVERY, None, last
             if token == "(":
                 if not at and root.is_leaf and not root.colons:
                     root.title, root.label, root.quoted = root.label.rstrip(" =:"), "", False
                 if node.label or node.colons or not node.is_leaf:
                     raise InputError("unexpected '('; is a comma or a semicolon missing?")
+                node.comments = ""
                 node.is_leaf, node, at = False, Node(at), len(nodes)
                 nodes.append(node)
             elif token == "," and at:
@@ -64,6 +80,10 @@ def parse_newick(
                 node = nodes[at := node.parent]
             elif token in ("[&R]", "[&U]", "[&r]", "[&u]"):
                 rooted = token[2] in "Rr"
+            elif not at and (noted := _WEIGHT.match(token)):
+                weight = _number(noted[1]) / (_number(noted[2] or "1") or nan)
+                if not weight >= 0:
+                    raise InputError(f"{token[:40]} is no weight: it must be 0 or more")
             elif token != ";":
                 _describe(node, token, text[previous : match.start()] if node.label else "")
             if len(nodes) == checkpoint:
@@ -75,6 +95,7 @@ def parse_newick(
             raise InputError(f"expected a tree, found {root.label[:40]!r}")
         if root.label or not root.is_leaf:
             _refuse_decimal_commas(text, start, last)
+            weights.append(weight)
             yield build(nodes, rooted, rename)
     except InputError as error:
         raise InputError(error.message, line=text.count("\n", 0, last) + 1) from None
@@ -104,10 +125,7 @@ def _describe(node: Node, token: str, gap: str) -> None:
     elif token in ("[", "'"):
         raise InputError(f"a {'comment' if token == '[' else 'quotation'} is never closed")
     elif first == "[":
-        if share := "gamma" in token and _NOTED_SHARE.search(token):
-            node.numbers[SHARE] = _number(share[1])
-        if support := not node.is_leaf and _NOTED_SUPPORT.search(token):
-            node.numbers[SUPPORT] = _number(support[1])
+        _annotate(node, token)
     elif first in ":),]":
         raise InputError(f"unexpected {first!r}; do the brackets match?")
     elif node.awaits_number:
@@ -121,12 +139,31 @@ def _describe(node: Node, token: str, gap: str) -> None:
         or len(node.label) > _LONGEST_BARE_NAME
     ):
         raise InputError(f"unexpected {token[:40]!r}; is a comma missing?")
+    elif first == "'" and not node.is_leaf and _ASTRAL.fullmatch(token, 1, len(token) - 1):
+        _annotate(node, f"[&{token[2:-1].replace(';', ',')}", of_edge=True)
     elif first in "'\"" and token[-1] == first and len(token) > 1 and not node.label:
         doubled = token.startswith("''") and len(token) > 4 and token[2] != "'"
         node.label = token[2:-2] if doubled else token[1:-1].replace("''", "'")
         node.quoted = True
     else:
         node.label += gap + token
+
+
+def _annotate(node: Node, comment: str, *, of_edge: bool = False) -> None:
+    if comment.startswith("[&&NHX"):
+        comment, of_edge = "[&" + comment[7:].replace(":", ","), False
+    else:
+        of_edge = of_edge or node.colons > 0
+    if share := "gamma" in comment and _NOTED_SHARE.search(comment):
+        node.numbers[SHARE] = _number(share[1])
+    if not node.is_leaf:
+        if support := _NOTED_SUPPORT.search(comment):
+            node.numbers[SUPPORT] = _number(support[1])
+        # FigTree saves the labels of inner nodes so.
+        if label := "label=" in comment and not node.label and _NOTED_LABEL.search(comment):
+            node.label = label[1] or label[2] or ""
+    if comment[1] == "&":
+        node.comments = node.comments + COLON + comment if of_edge else comment + node.comments
 
 
 def _number(token: str) -> float:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Mapping
 from math import isnan, nan
 
-from retiphy.core.data.graph import Edge
+from retiphy.core.data.graph import Columns, Edge
 from retiphy.core.data.network import Network
+from retiphy.core.data.newick.comments import BEAST_NAMES, to_comment
+from retiphy.core.data.newick.support import NUMBER, supports_among
 from retiphy.core.data.tree import Tree
 
 _PLAIN = re.compile(r"[^\s()\[\]{}'\":;,#=\\]+")
-_NUMBERS = re.compile(r"[\d./]++([eE][-+]?\d+)?")
 
 
 def quote(name: str) -> str:
@@ -25,14 +26,19 @@ def hybrid_tags(network: Network) -> dict[int, int]:
     return {node: k for k, node in enumerate(dict.fromkeys([*nodes, *reticulations]), 1)}
 
 
-def to_newick(graph: Tree | Network, names: Mapping[str, str] | None = None) -> str:
+def to_newick(
+    graph: Tree | Network, names: Mapping[str, str] | None = None, *, comments: bool = False
+) -> str:
     """One line, with support as node labels and shares in the third field of a hybrid edge.
 
-    `names` gives the text to write for each taxon, in place of its quoted name.
+    `names` gives the text to write for each taxon, in place of its quoted name. With
+    `comments`, annotations are written as FigTree reads them.
     """
     leaves = [names[taxon] if names else quote(taxon) for taxon in graph.taxa]
     labels, tags = (graph.labels, {}) if isinstance(graph, Tree) else ({}, hybrid_tags(graph))
     main, below = _edges(graph)
+    implied = supports_among(labels)
+    of_nodes, of_edges = _columns(graph, main) if comments else ({}, {})
     pieces: list[str] = []
     pending: list[Edge | str] = [";", main[-1]]
     while pending:
@@ -41,12 +47,22 @@ def to_newick(graph: Tree | Network, names: Mapping[str, str] | None = None) -> 
             pieces.append(edge)
             continue
         node = edge.child
+        note = edge_note = ""
+        if (of_nodes or of_edges) and edge is main[node]:
+            values, of_edge = (
+                {k: c[node] for k, c in cs.items() if node in c} for cs in (of_nodes, of_edges)
+            )
+            note = to_comment(values | of_edge if isnan(edge.length) else values)
+            edge_note = "" if isnan(edge.length) else to_comment(of_edge)
         if node in tags:
-            numbers = f":{_text(edge.length)}:{_text(edge.support)}:{_text(edge.share)}"
-            suffix = f"#H{tags[node]}{numbers.rstrip(':')}"
+            numbers = f":{edge_note}{_text(edge.length)}:{_text(edge.support)}:{_text(edge.share)}"
+            suffix = f"#H{tags[node]}{note}{numbers.rstrip(':')}"
         else:
-            label = "" if node < len(leaves) else _label(labels.get(node, ""), edge.support)
-            suffix = label if isnan(edge.length) else f"{label}:{_text(edge.length)}"
+            label = labels.get(node, "")
+            label = "" if node < len(leaves) else _label(label, edge.support, implied.get(node))
+            suffix = (
+                label + note + ("" if isnan(edge.length) else f":{edge_note}{_text(edge.length)}")
+            )
         if edge is not main[node]:
             pieces.append(suffix)
         elif node < len(leaves):
@@ -82,12 +98,24 @@ def _edges(graph: Tree | Network) -> tuple[list[Edge], list[list[Edge]]]:
     return [*(edges[0] for edges in incoming), Edge(-1, graph.root)], below
 
 
-def _label(label: str, support: float) -> str:
+def _columns(graph: Tree | Network, main: list[Edge]) -> tuple[Columns, Columns]:
+    """Under BEAST's names. The support of a dated tree is a posterior probability."""
+    of_nodes, of_edges = dict(graph.annotations), dict(graph.edge_annotations)
+    if "age" in of_nodes:
+        supports = {edge.child: edge.support for edge in main if edge.support <= 1}
+        of_nodes["posterior"] = of_edges.pop("posterior", supports)
+    for ours, theirs in BEAST_NAMES.items():
+        if ours in of_nodes:
+            of_nodes[theirs] = of_nodes.pop(ours)
+    return of_nodes, of_edges
+
+
+def _label(label: str, support: float, implied: float | None) -> str:
+    """`implied` is the support that a reader would take from the label itself."""
     if not label:
         return _text(support)
-    if _NUMBERS.fullmatch(label):
-        return label if "/" in label else f"'{label}'"
-    return quote(label) + ("" if isnan(support) else f"[&support={_text(support)}]")
+    label = f"'{label}'" if NUMBER.fullmatch(label) else quote(label)
+    return label + ("" if isnan(support) or support == implied else f"[&support={_text(support)}]")
 
 
 def _text(number: float) -> str:

@@ -15,6 +15,7 @@ from retiphy import InputError
 
 _SPACE = re.compile(r"(?:[\s\ufeff]++|(?i:#nexus))*+")
 _NAME = re.compile(r"[^\s;'\[]*+")
+_FLAT_COMMENT = re.compile(r"\[[^\[\]]*+\]")
 # Some programs put names in double quotation marks.
 _FIELD = re.compile(r'"([^"\n]++)"|([^\s,]++|,)')
 # Elsewhere, as in Xi'an, the mark is an apostrophe.
@@ -196,6 +197,8 @@ class _Scanner:
 
     def _token(self) -> str:
         """The text of the comment or quotation that starts here."""
+        if comment := self._match(_FLAT_COMMENT):
+            return comment
         signs = map(self.text.__getitem__, range(self.at, len(self.text)))
         if not (token := next(iter_tokens(signs), None)):
             what = "comment" if self.text[self.at] == "[" else "quotation"

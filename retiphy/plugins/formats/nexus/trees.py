@@ -74,5 +74,5 @@ def write(graphs: Sequence[Tree | Network], taxa: Sequence[str]) -> Iterator[str
     for number, graph in enumerate(graphs, 1):
         name, rooted = (graph.name, graph.rooted) if isinstance(graph, Tree) else ("", True)
         title = quote(name or f"{graph.kind}{number}")
-        yield f"TREE {title} = [&{'R' if rooted else 'U'}] {to_newick(graph, names)}"
+        yield f"TREE {title} = [&{'R' if rooted else 'U'}] {to_newick(graph, names, comments=True)}"
     yield "END;"
