@@ -30,6 +30,7 @@ nav:
   - Reference:
       - Commands: commands.md
       - Python: python.md
+      - Every Python name: reference.md
       - Wordlists and tables: wordlists.md
       - Other formats: formats.md
       - JSON results: json.md

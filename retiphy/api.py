@@ -39,6 +39,7 @@ from retiphy.core.data.bundle import part_of
 from retiphy.core.data.interop import from_dendropy, from_ete3, to_dendropy, to_ete3
 from retiphy.core.data.newick import to_newick
 from retiphy.core.files import DrawOptions, InputFile
+from retiphy.core.files.sources import Readable
 from retiphy.core.inspection import summary
 from retiphy.core.inspection.report import Report
 from retiphy.core.inspection.summary import Inspection
@@ -109,8 +110,8 @@ __all__ = [
 ]
 
 
-def read(path: str | PathLike[str], kind: type[Data] | None = None, **options: object) -> Any:
-    """The data in a file or CLDF folder: a `Bundle` of several, unless `kind` picks one."""
+def read(path: Readable, kind: type[Data] | None = None, **options: object) -> Any:
+    """The data in a file, CLDF folder, string, stream or data frame."""
     return files.read(path, options, kind)
 
 
@@ -159,7 +160,7 @@ def benchmark(
     return benchmarking.benchmark(list(subjects), list(chosen), sets, settings)
 
 
-def inspect(data: Data | str | PathLike[str], **options: object) -> Inspection:
+def inspect(data: Data | Readable, **options: object) -> Inspection:
     """What was read, and what is doubtful in it. Keywords are those of `read`."""
     return summary.inspect(data if isinstance(data, Data) else read(data, None, **options))
 

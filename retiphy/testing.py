@@ -1,6 +1,6 @@
 """Checks that any method should pass, for plugin authors to call from their tests."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -12,7 +12,7 @@ from retiphy.core.checking.differences import Tolerance, differences
 from retiphy.core.data import Data, TreeSet, Wordlist
 from retiphy.core.data.bundle import parts_of
 from retiphy.core.files.json import to_dict, to_json
-from retiphy.core.registry.contracts import Method
+from retiphy.core.registry.contracts import Method, load
 from retiphy.core.registry.installed import installed
 from retiphy.core.running.pipeline import Pipeline
 
@@ -24,7 +24,7 @@ def check_method(method: str | Method, data: Data | None = None, **options: Any)
 
     It must give a valid value of the declared kind, leave its input as it was, give the same
     again for rows in another order and another number of threads, and survive JSON. `data`
-    defaults to the built-in example; the steps from there to the method are filled in.
+    defaults to a sample that suits it; the steps from there to the method are filled in.
     """
     method = installed().methods[method] if isinstance(method, str) else method
     given = _input_for(method, data)
@@ -35,6 +35,9 @@ def check_method(method: str | Method, data: Data | None = None, **options: Any)
         raise AssertionError(f"no valid result: {error}") from error
     if given is not None and to_json(to_dict(given)) != before:
         raise AssertionError(f"{method.name} changed its input")
+    for event in getattr(result.value, "events", ()):
+        if event.has_identical_parents:
+            raise AssertionError(f"the event into {event.recipient} has two identical parents")
     for seed, threads in enumerate((1, 3)):
         rows = None if given is None else shuffled(given, seed)
         again = retiphy.run(method, rows, **options | {"threads": threads})
@@ -67,8 +70,18 @@ def shuffled(data: Data, seed: int = 0) -> Any:
 def _input_for(method: Method, data: Data | None) -> Data | None:
     if not method.inputs:
         return None
-    pipeline = Pipeline(retiphy.example() if data is None else data, retiphy.Context())
-    return pipeline.input_for(method).value
+    objections = []
+    for sample in _samples() if data is None else [data]:
+        try:
+            return Pipeline(sample, retiphy.Context()).input_for(method).value
+        except retiphy.NotApplicable as objection:
+            objections.append(objection)
+    raise AssertionError(f"no input suits it, so give it your own data: {objections[0]}")
+
+
+def _samples() -> Iterator[Data]:
+    yield retiphy.example()
+    yield from (load(kind.sample)() for kind in installed().kinds if kind.sample)
 
 
 def _refute(sentences: Iterable[str], claim: str) -> None:

@@ -25,6 +25,24 @@ def test_built_ins_keep_the_contract(name, words):
     check_method(name, alignment(8) if for_sequences else words)
 
 
+@pytest.mark.parametrize("name", ["jukes-cantor", "nj"])
+def test_a_sample_that_suits_is_picked(name):
+    check_method(name)
+
+
+def test_an_event_with_identical_parents_is_invalid():
+    with pytest.raises(retiphy.InvalidData, match="different lineages"):
+        retiphy.Event(("A",), (retiphy.Parent(("B",), 0.7), retiphy.Parent(("B",), 0.3)))
+
+    def from_its_sister(distances, options, context):
+        tree = context.run("upgma", distances)
+        sisters = tree.children[len(tree.taxa)]
+        return retiphy.Network.from_tree(tree, [retiphy.Transfer(*sisters, 0.3)])
+
+    with pytest.raises(AssertionError, match="identical parents"):
+        check_method(faulty(from_its_sister, retiphy.Network), noisy_distances(6))
+
+
 def faulty(run, gives=DistanceMatrix, **fields):
     return Method("faulty", "", takes=DistanceMatrix, gives=gives, run=run, **fields)
 

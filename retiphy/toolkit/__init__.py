@@ -16,8 +16,7 @@ from retiphy.core.data.base import distinct_names, present
 from retiphy.core.data.bundle import parts_of
 from retiphy.core.data.distances import ROUNDING
 from retiphy.core.data.events import LIKE_PARENT, SAME_RECIPIENT, TYPED_FACTS, lineage, told_apart
-from retiphy.core.data.graph import clusters_below
-from retiphy.core.data.masks import as_split, from_rows, members, overlap, to_rows
+from retiphy.core.data.masks import as_split, clade_masks, from_rows, members, overlap, to_rows
 from retiphy.core.data.newick import hybrid_tags, parse_newick
 from retiphy.core.data.splits import are_arcs
 from retiphy.core.files.datasets import locate
@@ -52,7 +51,7 @@ __all__ = [
     "build",
     "check_cells",
     "check_taxa",
-    "clusters_below",
+    "clade_masks",
     "counted",
     "decode",
     "distinct_names",

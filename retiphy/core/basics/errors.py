@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib import import_module
 from os import PathLike
+from types import ModuleType
 
 from retiphy.core.basics.wording import listing
 
@@ -52,3 +54,10 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     if not hint:
         hint = f"known: {listing(sorted(spelled.values()))}" if spelled else "there are none"
     return InputError(f"unknown {what} {name!r}; {hint}")
+
+
+def optional_library(name: str) -> ModuleType:
+    try:
+        return import_module(name)
+    except ImportError:
+        raise RetiphyError(f"this needs {name}: pip install 'retiphy[{name}]'") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from html import escape
 from itertools import combinations
 from os import PathLike
 from pathlib import Path
@@ -15,6 +16,7 @@ from retiphy.core.comparison import agreement
 from retiphy.core.comparison.agreement import Reticulation
 from retiphy.core.comparison.outcomes import Outcome, run_methods
 from retiphy.core.data import Data
+from retiphy.core.data.frames import new_frame
 from retiphy.core.files import can_write, refuse_to_overwrite, render, save
 from retiphy.core.files.json import SCHEMA, to_json
 from retiphy.core.inspection.summary import warnings
@@ -60,6 +62,16 @@ class Comparison:
     def __repr__(self) -> str:
         heading = f"<Comparison of {', '.join(self.results)} on {self.data.describe()}>"
         return "\n".join([heading, *self.findings])
+
+    def _repr_html_(self) -> str:
+        """The report, in a frame that keeps its styles and scripts from the notebook's."""
+        size = 'width="100%" height="700"'
+        page = escape(render(self, installed().formats["html"]).decode())
+        return f'<iframe srcdoc="{page}" sandbox="allow-scripts" {size}></iframe>'
+
+    def to_frame(self) -> Any:
+        """A method a row, as a pandas data frame."""
+        return new_frame(map(_describe, self.outcomes))
 
     @property
     def results(self) -> dict[str, Result[Any]]:

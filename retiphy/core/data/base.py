@@ -7,13 +7,15 @@ from copy import copy
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from pkgutil import resolve_name
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from retiphy.core.basics.errors import InvalidData, unknown
 from retiphy.core.basics.wording import counted
+from retiphy.core.data.frames import new_frame
 from retiphy.core.data.masks import members
 
 Floats = NDArray[np.float64]
@@ -52,6 +54,7 @@ class Data:
     """
 
     kind: ClassVar[str]
+    _shows_figure: ClassVar[bool] = False
     taxa: tuple[str, ...] = ()
     attributes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     source: Source | None = None
@@ -63,9 +66,18 @@ class Data:
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.describe()}>"
 
+    def _repr_svg_(self) -> str | None:
+        """A notebook shows a tree or a network as its figure, which a plugin draws."""
+        shown = resolve_name("retiphy:Result").of(self)._repr_svg_() if self._shows_figure else None
+        return cast(str | None, shown)
+
     def describe(self) -> str:
         """Its size, in a few words."""
         return counted(len(self.taxa), "taxon", "taxa")
+
+    def to_frame(self) -> Any:
+        """As a pandas data frame, with its labels."""
+        return new_frame(dict(self.attributes), index=list(self.taxa))
 
     def select(self, taxa: Sequence[str]) -> Self:
         """Only these taxa, in this order."""

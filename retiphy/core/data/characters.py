@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from retiphy.core.basics.errors import InvalidData
 from retiphy.core.basics.wording import counted
 from retiphy.core.data.base import Data, Ints, distinct_names, frozen_array
+from retiphy.core.data.frames import new_frame
 
 MISSING = -1
 GAP = -2
@@ -69,6 +70,14 @@ class CharacterMatrix(Data):
         name = "binary" if self.is_binary else self.alphabet.replace("dna", "DNA")
         groups = f" in {counted(len(self.groups), 'group')}" if self.groups else ""
         return f"{super().describe()}, {counted(self.size, f'{name} character')}{groups}"
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.states, dtype, copy=copy)
+
+    def to_frame(self) -> Any:
+        unknown = [*(f"{{{given}}}" for given in reversed(self.ambiguities)), "-", None]
+        cells = np.array([*self.symbols, *unknown], object)[self.states]
+        return new_frame(cells, index=list(self.taxa), columns=list(self.labels) or None)
 
     def select(self, taxa: Sequence[str]) -> Self:
         return replace(self, states=self.states[self.positions(taxa)], taxa=tuple(taxa))

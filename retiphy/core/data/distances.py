@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NoReturn, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 
 from retiphy.core.basics.errors import InvalidData
 from retiphy.core.data.base import Bools, Data, Floats, distinct_names, frozen_array
+from retiphy.core.data.frames import is_frame, labelled_cells, new_frame
 
 # Files round their numbers, so the two halves may differ by this much of the largest distance.
 ROUNDING = 1e-4
@@ -24,6 +25,12 @@ class DistanceMatrix(Data):
     matrix: Floats
 
     def __post_init__(self) -> None:
+        if is_frame(self.matrix):
+            rows, columns, cells = labelled_cells(self.matrix)
+            if sorted(rows or columns) != sorted(columns):
+                raise InvalidData("the data frame's rows and columns name different taxa")
+            order = Data(taxa=tuple(columns)).positions(rows or columns)
+            self._set(matrix=cells[:, order], taxa=self.taxa or rows or columns)
         super().__post_init__()
         large = isinstance(self.matrix, np.ndarray) and self.matrix.size > COPIED_CELLS
         matrix = (
@@ -37,6 +44,12 @@ class DistanceMatrix(Data):
             matrix = self._evened(matrix)
         matrix.flags.writeable = False
         self._set(matrix=matrix)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        return np.array(self.matrix, dtype, copy=copy)
+
+    def to_frame(self) -> Any:
+        return new_frame(self.matrix.copy(), index=list(self.taxa), columns=list(self.taxa))
 
     def __getitem__(self, pair: tuple[str, str]) -> float:
         return float(self.matrix[tuple(self.positions(pair))])

@@ -63,6 +63,15 @@ class Event:
             raise InvalidData("an event needs a recipient and parents")
         if any(share is not None and not 0 <= share <= 1 for _, share in parents):
             raise InvalidData("a parent's share must lie between 0 and 1")
+        # A file may draw two edges from one lineage, and is read as it stands.
+        if self.node is None and self.has_identical_parents:
+            raise InvalidData("an event's parents must be different lineages")
+
+    @property
+    def has_identical_parents(self) -> bool:
+        """Whether all are one lineage, with no words to tell a sister's loan from descent."""
+        lineages = {parent.taxa for parent in self.parents}
+        return len(lineages) == 1 < len(self.parents) and any(lineages) and not self.words
 
     @property
     def facts(self) -> dict[str, Any]:

@@ -22,6 +22,7 @@ Columns = Mapping[str, Mapping[int, Any]]
 class Graph(Data):
     """A tree or a network. Its columns run from a node to a value that JSON can hold."""
 
+    _shows_figure = True
     # About the node itself, such as its age.
     annotations: Columns = field(default_factory=dict)
     # About the (main) edge above the node, such as a concordance factor.
@@ -80,17 +81,6 @@ def number_nodes(links: Iterable[tuple[Node, Node]], leaves: Sequence[Node]) -> 
     if len(number) < len(reached):
         raise InvalidData("a node is its own ancestor")
     return number
-
-
-def clusters_below(children: Sequence[Sequence[int]]) -> list[int]:
-    """For each node, the leaves that it reaches, as a mask."""
-    clusters: list[int] = []
-    for node, below in enumerate(children):
-        cluster = 0 if below else 1 << node
-        for child in below:
-            cluster |= clusters[child]
-        clusters.append(cluster)
-    return clusters
 
 
 def in_leaf_order(children: list[list[int]]) -> list[list[int]]:

@@ -1,22 +1,23 @@
 """Trees to and from DendroPy and ete3, which are optional. Depth is no obstacle."""
 
 from collections.abc import Callable, Iterable, Iterator
-from importlib import import_module
 from math import isnan, nan
-from types import ModuleType
 from typing import Any
 
-from retiphy.core.basics.errors import RetiphyError
-from retiphy.core.data import Tree
+from retiphy.core.basics.errors import optional_library
+from retiphy.core.data import Tree, TreeSet
 from retiphy.core.data.base import present
 from retiphy.core.data.newick.support import NUMBER, supports_among
 
 
-def to_dendropy(tree: Tree, taxon_namespace: Any = None) -> Any:
-    """A `dendropy.Tree`, with support as node labels. Trees to be compared share a namespace."""
-    dendropy = _library("dendropy")
+def to_dendropy(tree: Tree | Iterable[Tree], taxon_namespace: Any = None) -> Any:
+    """A `dendropy.Tree` with support as node labels or, for several, a `dendropy.TreeList`."""
+    dendropy = optional_library("dendropy")
     if taxon_namespace is None:
         taxon_namespace = dendropy.TaxonNamespace(is_case_sensitive=True)
+    if not isinstance(tree, Tree):
+        trees = [to_dendropy(one, taxon_namespace) for one in tree]
+        return dendropy.TreeList(trees, taxon_namespace=taxon_namespace)
     known = {taxon.label: taxon for taxon in taxon_namespace}
     taxa = [known.get(name) or taxon_namespace.new_taxon(name) for name in tree.taxa]
     # The tree gets its root while that is bare: DendroPy walks whatever it is given.
@@ -31,8 +32,14 @@ def to_dendropy(tree: Tree, taxon_namespace: Any = None) -> Any:
     return converted
 
 
-def from_dendropy(tree: Any) -> Tree:
-    """From a `dendropy.Tree`. An inner label that is a number is taken as support."""
+def from_dendropy(tree: Any) -> Tree | TreeSet:
+    """A `Tree` or, from a list of them, a `TreeSet`. A number as an inner label is support."""
+    if hasattr(tree, "seed_node"):
+        return _from_dendropy(tree)
+    return TreeSet(tuple(map(_from_dendropy, tree)))
+
+
+def _from_dendropy(tree: Any) -> Tree:
     nodes, parent = _flattened(tree.seed_node, lambda node: node.child_nodes())
     names = [(node.label if node.taxon is None else node.taxon.label) or "" for node in nodes]
     length = [nan if node.edge.length is None else node.edge.length for node in nodes]
@@ -41,7 +48,7 @@ def from_dendropy(tree: Any) -> Tree:
 
 def to_ete3(tree: Tree) -> Any:
     """An `ete3.Tree`. It has no absent values: such a length or support becomes its default, 1."""
-    root = _library("ete3").Tree(dist=0)
+    root = optional_library("ete3").Tree(dist=0)
     for index, node in _grown(tree, root, lambda above: above.add_child()):
         node.name = tree.taxa[index] if index < len(tree.taxa) else tree.labels.get(index, "")
         node.dist = node.dist if isnan(tree.length[index]) else tree.length[index]
@@ -57,13 +64,6 @@ def from_ete3(tree: Any) -> Tree:
         support = [nan] * len(nodes)
     length = [tree.dist or nan, *(node.dist for node in nodes[1:])]
     return _tree(parent, [node.name or "" for node in nodes], length, support, None, "")
-
-
-def _library(name: str) -> ModuleType:
-    try:
-        return import_module(name)
-    except ImportError:
-        raise RetiphyError(f"this needs {name}: pip install 'retiphy[{name}]'") from None
 
 
 def _grown(tree: Tree, root: Any, sprout: Callable[[Any], Any]) -> Iterator[tuple[int, Any]]:

@@ -35,3 +35,19 @@ def as_split(mask: int, size: int) -> int:
 def overlap(first: int, second: int) -> float:
     """The Jaccard index."""
     return (first & second).bit_count() / max(1, (first | second).bit_count())
+
+
+def clade_masks(parent: Sequence[int], leaves: Sequence[int]) -> list[int]:
+    """For each node of a tree, the union of the masks of the leaves below it.
+
+    Args:
+        parent: Each node's parent. Leaves come first, and each node before its parent.
+        leaves: The mask of each leaf.
+
+    >>> clade_masks([3, 3, 4, 4, -1], [1, 2, 4])
+    [1, 2, 4, 3, 7]
+    """
+    masks = [*leaves, *[0] * (len(parent) - len(leaves))]
+    for node, above in enumerate(parent[:-1]):
+        masks[above] |= masks[node]
+    return masks

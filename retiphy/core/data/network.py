@@ -10,14 +10,15 @@ from retiphy.core.basics.errors import InvalidData
 from retiphy.core.basics.wording import counted
 from retiphy.core.data.base import Floats, present
 from retiphy.core.data.events import Event, Parent
+from retiphy.core.data.frames import new_frame
 from retiphy.core.data.graph import (
     Edge,
     Graph,
-    clusters_below,
     expected_distances,
     in_leaf_order,
     number_nodes,
 )
+from retiphy.core.data.masks import clade_masks
 from retiphy.core.data.transfers import Transfer, add_transfers
 from retiphy.core.data.tree import Tree
 
@@ -110,15 +111,16 @@ class Network(Graph):
     @cached_property
     def clusters(self) -> list[int]:
         """For each node, the leaves below it by any path, as a mask."""
-        return clusters_below(self.children)
+        masks = [1 << node if node < len(self.taxa) else 0 for node in range(self.root + 1)]
+        for edges in self.incoming:
+            for edge in edges:
+                masks[edge.parent] |= masks[edge.child]
+        return masks
 
     def backbone_clusters(self) -> list[int]:
         """For each node, the leaves below it by main edges, as a mask."""
-        children: list[list[int]] = [[] for _ in self.incoming]
-        for edges in self.incoming[:-1]:
-            children[edges[0].parent].append(edges[0].child)
-        leaves = (1 << len(self.taxa)) - 1
-        return [cluster & leaves for cluster in clusters_below(children)]
+        main = [edges[0].parent if edges else -1 for edges in self.incoming]
+        return clade_masks(main, [1 << leaf for leaf in range(len(self.taxa))])
 
     @property
     def reticulations(self) -> list[int]:
@@ -150,6 +152,19 @@ class Network(Graph):
             ]
         return expected_distances(incoming, len(self.taxa))
 
+    def to_frame(self) -> Any:
+        """An event a row."""
+        rows = [
+            {
+                "recipient": event.recipient,
+                "donor": event.parents[-1].taxa,
+                "share": event.parents[-1].share,
+            }
+            | event.to_dict()
+            for event in self.events
+        ]
+        return new_frame(rows, columns=None if rows else ["recipient", "donor", "share"])
+
     def select(self, taxa: Sequence[str]) -> Self:
         """Pruned to these taxa. An event goes if its recipient does, or all but one parent."""
         leaves, kept = dict(zip(self.positions(taxa), taxa, strict=True)), set(taxa)
@@ -161,7 +176,8 @@ class Network(Graph):
                 bool(old.taxa) > bool(new.taxa)
                 for old, new in zip(event.parents, parents, strict=True)
             )
-            if recipient and (not lost or len(parents) - lost > 1):
+            distinct = event.node is not None or event.words or len(dict(parents)) > 1
+            if recipient and distinct and (not lost or len(parents) - lost > 1):
                 events.append(replace(event, recipient=recipient, parents=parents))
         gone = {event.node for event in self.events} - {event.node for event in events}
         edges = [

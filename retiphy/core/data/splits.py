@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from retiphy.core.basics.errors import InvalidData
 from retiphy.core.basics.wording import counted
 from retiphy.core.data.base import Bools, Data, Floats, frozen_array, no_numbers, optional_numbers
+from retiphy.core.data.frames import new_frame
 from retiphy.core.data.masks import as_split, from_rows, to_rows
 
 
@@ -22,6 +23,7 @@ class SplitSystem(Data):
     """
 
     kind = "splits"
+    _shows_figure = True
     sides: Bools
     weights: Floats
     support: Floats = field(default_factory=no_numbers)
@@ -79,6 +81,10 @@ class SplitSystem(Data):
         together = (inside.T * self.weights) @ inside
         alone = together.diagonal()
         return np.asarray(alone[:, None] + alone - (together + together.T))
+
+    def to_frame(self) -> Any:
+        sides = list(map(self.names, self.masks))
+        return new_frame({"side": sides, "weight": self.weights, "support": self.support})
 
     def select(self, taxa: Sequence[str]) -> Self:
         """Splits that become one add up their weights, and keep the highest support."""

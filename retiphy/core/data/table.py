@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from retiphy.core.basics.wording import counted
 from retiphy.core.data.base import Data
+from retiphy.core.data.frames import is_frame, new_frame, records
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -16,7 +17,7 @@ class Table(Data):
     rows: tuple[Mapping[str, Any], ...]
 
     def __post_init__(self) -> None:
-        rows = tuple(dict(row) for row in self.rows)
+        rows = tuple(map(dict, records(self.rows) if is_frame(self.rows) else self.rows))
         named = dict.fromkeys(row["taxon"] for row in rows if "taxon" in row)
         self._set(rows=rows, taxa=self.taxa or named)
         super().__post_init__()
@@ -27,6 +28,9 @@ class Table(Data):
 
     def describe(self) -> str:
         return counted(len(self.rows), "row")
+
+    def to_frame(self) -> Any:
+        return new_frame(list(self.rows))
 
     def select(self, taxa: Sequence[str]) -> Self:
         dropped = set(self.taxa) - set(taxa)

@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from retiphy.core.basics.errors import InvalidData
 from retiphy.core.data.base import Floats, Ints, frozen_array, no_numbers, optional_numbers
+from retiphy.core.data.frames import new_frame
 from retiphy.core.data.graph import Graph, in_leaf_order, number_nodes
-from retiphy.core.data.masks import as_split
+from retiphy.core.data.masks import as_split, clade_masks
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -111,11 +112,7 @@ class Tree(Graph):
     @cached_property
     def clusters(self) -> list[int]:
         """For each node, the leaves below it, as a mask."""
-        leaves = len(self.taxa)
-        clusters = [1 << leaf for leaf in range(leaves)] + [0] * (len(self.parent) - leaves)
-        for node, above in enumerate(self.parent[:-1].tolist()):
-            clusters[above] |= clusters[node]
-        return clusters
+        return clade_masks(self.parent.tolist(), [1 << leaf for leaf in range(len(self.taxa))])
 
     def splits(self) -> dict[int, float]:
         """Each edge's split, as the mask of the side without taxon 0, with its length."""
@@ -163,6 +160,15 @@ class Tree(Graph):
     def common_ancestor(self, taxa: Iterable[str]) -> int:
         mask = self.mask(taxa)
         return next(node for node, cluster in enumerate(self.clusters) if cluster & mask == mask)
+
+    def to_frame(self) -> Any:
+        """A node a row."""
+        names = dict(self.labels) | dict(enumerate(self.taxa))
+        frame = new_frame({"parent": self.parent, "length": self.length, "support": self.support})
+        columns = {"name": names, **self.annotations, **self.edge_annotations}
+        return frame.assign(
+            **{name: list(map(of.get, frame.index)) for name, of in columns.items()}
+        )
 
     def select(self, taxa: Sequence[str]) -> Self:
         """Pruned to these taxa, joining the edges on either side of a node left with one child."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from operator import attrgetter
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from retiphy.core.basics.errors import InvalidData
 from retiphy.core.basics.wording import counted
 from retiphy.core.data.base import Bools, Data, Ints, distinct_names, frozen_array
 from retiphy.core.data.characters import MISSING, CharacterMatrix
+from retiphy.core.data.frames import is_frame, new_frame
 
 
 class Word(NamedTuple):
@@ -44,6 +45,8 @@ class Wordlist(Data):
     automatic_cognates: bool = False
 
     def __post_init__(self) -> None:
+        if is_frame(self.words):
+            raise InvalidData("retiphy.read(frame) makes a wordlist of a data frame")
         self._set(words=tuple(self.words))
         if not self.words:
             raise InvalidData("the wordlist has no words")
@@ -125,6 +128,17 @@ class Wordlist(Data):
             groups=tuple(self.concepts[concept] for concept in coded),
             group_of=group,
         )
+
+    def to_frame(self) -> Any:
+        """A word a row, with the columns that are in use."""
+        rows = [
+            {**word._asdict(), "annotations": (), **dict(word.annotations)} for word in self.words
+        ]
+        frame = new_frame(rows)
+        for column in ("segments", "cognates", "alignment"):
+            frame[column] = frame[column].map(" ".join)
+        frame = frame.loc[:, frame.astype(bool).any()]
+        return frame.assign(**{name: frame.taxon.map(of) for name, of in self.attributes.items()})
 
     def select(self, taxa: Sequence[str]) -> Self:
         place = np.full(len(self.taxa), -1)

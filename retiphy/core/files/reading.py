@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from os import PathLike
-from pathlib import Path
 
 from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.options import Option, describe, parse
@@ -12,6 +10,7 @@ from retiphy.core.data import Data, Source, Table
 from retiphy.core.data.bundle import part_of
 from retiphy.core.files.input import InputFile
 from retiphy.core.files.options import ReadOptions
+from retiphy.core.files.sources import Readable, open_input
 from retiphy.core.registry.contracts import Format, load
 from retiphy.core.registry.installed import installed
 
@@ -23,11 +22,12 @@ def reading_options() -> dict[str, Option]:
 
 
 def read(
-    path: str | PathLike[str],
+    given: Readable,
     options: Mapping[str, object] | None = None,
     wanted: type[Data] | None = None,
 ) -> Data:
-    file = InputFile(Path(path), parse(reading_options(), options or {}), wanted)
+    file = open_input(given, parse(reading_options(), options or {}), wanted)
+    path = file.path
     try:
         format = _format_of(file)
         if format.read is None:

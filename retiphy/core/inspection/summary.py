@@ -1,12 +1,15 @@
 """An inspection of any input."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 from retiphy.core.data import (
     Data,
 )
 from retiphy.core.data.bundle import parts_of
+from retiphy.core.data.frames import new_frame
 from retiphy.core.files.json import SCHEMA
 from retiphy.core.inspection.report import Finding, Report
 from retiphy.core.registry.contracts import load
@@ -24,6 +27,18 @@ class Inspection:
     def __repr__(self) -> str:
         sizes = [f"{report.kind}: {report.size}" for report in self.reports]
         return "\n".join([*sizes, *self.notes, *(finding.text for finding in self.findings)])
+
+    def _repr_html_(self) -> str:
+        html = ""
+        for report in self.reports:
+            html += f"<p><b>{escape(report.kind.capitalize())}</b>: {escape(report.size)}</p>"
+            facts = (f"{name.replace('_', ' ')}: {fact}" for name, fact in report.facts.items())
+            html += f"<details><summary>Facts</summary>{_bullets(facts)}</details>"
+        return html + _bullets([*self.notes, *(finding.text for finding in self.findings)])
+
+    def to_frame(self) -> Any:
+        """Each taxon's coverage, as a pandas data frame."""
+        return new_frame(self.reports[0].coverage)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -50,6 +65,10 @@ class Inspection:
             "findings": [finding.text for finding in self.findings],
             "other_parts": others,
         }
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>"
 
 
 def inspect(data: Data, min_coverage: float = Settings.min_coverage) -> Inspection:

@@ -36,6 +36,7 @@ class Kind:
         support: `support(value)` gives an object for the bootstrap, whose `observe(replicate)`
             gives what to keep of one replicate, and whose `summarise(kept)` gives the value with
             its support.
+        sample: `sample()` gives a small value, for `check_method` to try methods on.
         on_backbone: `on_backbone(value, tree, note)` gives the value mapped onto `--backbone`.
 
     >>> from retiphy import Data
@@ -57,6 +58,7 @@ class Kind:
     plot: Callable[[Any, Any], object] | str | None = None
     differences: Callable[[Any, Any, Any], Iterable[str]] | str | None = None
     support: Callable[[Any], Any] | str | None = None
+    sample: Callable[[], Data] | str | None = None
     on_backbone: Callable[[Any, Any, Any], Data] | str | None = None
 
     @property

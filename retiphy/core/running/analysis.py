@@ -12,6 +12,7 @@ from retiphy.core.basics.options import as_arguments, build, describe
 from retiphy.core.basics.threads import available_cores
 from retiphy.core.data import Bundle, Data, DistanceMatrix, Tree
 from retiphy.core.data.bundle import parts_of, with_lone_trees
+from retiphy.core.data.frames import is_frame, labelled_cells
 from retiphy.core.files import read, reading_options
 from retiphy.core.registry.contracts import Method, load
 from retiphy.core.registry.installed import installed
@@ -54,7 +55,9 @@ class Analysis:
         if settings.groups:
             groups = find_groups(self.data, settings.groups, self.notes.append)
         groups = {
-            name: group for name, group in (groups or {}).items() if name in self.data.position
+            name: group
+            for name, group in ({} if groups is None else groups).items()
+            if name in self.data.position
         }
         if settings.backbone:
             backbone = read(settings.backbone)
@@ -81,6 +84,9 @@ class Analysis:
                 plain[name] = fspath(given)
             elif given is not None:
                 values[name] = plain.pop(name)
+        if is_frame(values.get("groups")):
+            taxa, _, cells = labelled_cells(values["groups"])
+            values["groups"] = dict(zip(taxa, cells[:, 0], strict=True))
         if "backbone" in values:
             values["backbone"] = as_data(values["backbone"])
         if isinstance(assignments := plain.get("set"), Mapping):
@@ -89,7 +95,10 @@ class Analysis:
 
     def run(self, method: Method, options: Mapping[str, object] | None = None) -> Result[Any]:
         """One method alone, where a step that was asked for and not taken is a mistake."""
-        stage = self.pipeline.run(method, options)
+        pipeline = self.pipeline
+        if method.prepares and self.input is not None:  # Once is enough.
+            pipeline = Pipeline(select(self.input, self.settings, self.notes.append), self.context)
+        stage = pipeline.run(method, options)
         taken = {step.method for step in stage.steps}
         for name in self.settings.via:
             if name not in taken:
@@ -131,7 +140,9 @@ class Analysis:
         )
 
     def provenance(self, stage: Stage | None = None) -> Provenance:
-        steps = (*self.preparation, *(stage.steps if stage else ()))
+        taken = stage.steps if stage else ()
+        again = {step.method for step in taken}
+        steps = (*(step for step in self.preparation if step.method not in again), *taken)
         shared = {
             k: Path(v) if isinstance(v, str) and Path(v) in self.context.files else v
             for k, v in self.shared.items()

@@ -1,26 +1,29 @@
 """The further files and values that a method declares among its options."""
 
 from collections.abc import Mapping
+from io import IOBase
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.options import describe, parse
 from retiphy.core.data import Data
 from retiphy.core.data.bundle import part_of
+from retiphy.core.data.frames import is_frame
 from retiphy.core.files import read, refuse_to_overwrite
+from retiphy.core.files.sources import Readable
 from retiphy.core.running.result import Result
 
 
 def as_data(given: object, kind: type[Data] | None = None) -> Data:
-    """From a path, a result or a value."""
-    if isinstance(given, str | PathLike):
-        return read(given, wanted=kind)
+    """From anything that can be read, a result or a value."""
+    if isinstance(given, str | PathLike | bytes | IOBase) or is_frame(given):
+        return read(cast(Readable, given), wanted=kind)
     data = given.value if isinstance(given, Result) else given
     if not isinstance(data, Data):
         raise InputError(
-            f"expected a path or retiphy data, not {type(data).__name__}; "
+            f"expected a path, a data frame or retiphy data, not {type(data).__name__}; "
             "wrap an array as retiphy.DistanceMatrix(array, taxa=names)"
         )
     return part_of(data, kind) if kind else data

@@ -71,6 +71,10 @@ class Result(Generic[Value]):
         draw = next(format.draw for format in installed().formats if format.draw)
         return load(draw)(self, axes, build(DrawOptions, options))
 
+    def to_frame(self) -> Any:
+        """Its value as a pandas data frame."""
+        return self.value.to_frame()
+
     def _repr_svg_(self) -> str | None:
         svg = installed().formats["svg"]
         return render(self, svg).decode() if can_write(svg, type(self.value)) else None

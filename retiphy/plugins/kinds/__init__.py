@@ -46,6 +46,7 @@ def retiphy_kinds() -> list[Kind]:
             inspect="inspection.matrices:inspect_characters",
             figure="figures.bars:draw_characters",
             differences="differences:characters",
+            sample="samples:alignment",
         ),
         _kind(
             DistanceMatrix,

@@ -47,7 +47,8 @@ def map_onto(network: Network, backbone: Tree, note: Note) -> Network:
     events = []
     for one in placed:
         drawn = [node for node in [next(nodes) for _ in one.transfers] if node is not None]
-        events.append(replace(one.event, node=drawn[0] if drawn else None))
+        if drawn or not one.event.has_identical_parents:
+            events.append(replace(one.event, node=drawn[0] if drawn else None))
     return replace(mapped, events=tuple(events), dated=ages is not None, details=network.details)
 
 

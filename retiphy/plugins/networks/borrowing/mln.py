@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from math import erfc, sqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.stats import mannwhitneyu
 
 from retiphy import CharacterMatrix, Context, Network, Tree
 from retiphy.plugins.networks.borrowing.gain_loss import map_sets
 from retiphy.plugins.networks.borrowing.lateral import Link, language_tree, lateral_network
 from retiphy.plugins.networks.borrowing.options import MlnOptions
-from retiphy.toolkit import Bools, Ints
+from retiphy.toolkit import Bools
 
 # The costs of a gain, in losses, among which the data choose.
 RATIOS = (3.0, 2.5, 2.0, 1.5, 1.0)
@@ -68,20 +68,12 @@ def _vocabularies(present: Bools, leaves: int) -> dict[str, float]:
     """The mean number of sets in a language and in an ancestor, and a test of their likeness."""
     sizes = present.sum(axis=0)
     living, ancestral = sizes[:leaves], sizes[leaves:] if len(sizes) > leaves else sizes
+    test = mannwhitneyu(living, ancestral, use_continuity=False, method="asymptotic")
     return {
         "living_size": float(living.mean()),
         "ancestral_size": float(ancestral.mean()),
-        "p": rank_sum_test(living, ancestral),
+        "p": float(np.nan_to_num(test.pvalue, nan=1.0)),
     }
-
-
-def rank_sum_test(first: Ints, second: Ints) -> float:
-    """The two-sided p of the Mann-Whitney test, by its normal approximation with ties."""
-    _, value, ties = np.unique([*first, *second], return_inverse=True, return_counts=True)
-    ranks, size = (ties.cumsum() - (ties - 1) / 2)[value], len(value)
-    excess = ranks[: len(first)].sum() - len(first) * (size + 1) / 2
-    variance = len(first) * len(second) * ranks.var() / (size - 1)
-    return erfc(abs(excess) / sqrt(2 * variance)) if variance else 1.0
 
 
 def _links(origins: Bools) -> Iterator[tuple[int, tuple[int, int]]]:
@@ -96,7 +88,7 @@ def _links(origins: Bools) -> Iterator[tuple[int, tuple[int, int]]]:
 
 
 def _heaviest_spanning_tree(weights: NDArray[Any]) -> Iterator[tuple[int, int]]:
-    """Prim's algorithm. It overwrites the weights, which must be positive."""
+    """Prim's algorithm, since SciPy leaves ties open. It overwrites the positive weights."""
     best, partner, newest = np.zeros(len(weights)), np.zeros(len(weights), np.int64), 0
     for _ in range(len(weights) - 1):
         weights[:, newest] = best[newest] = 0

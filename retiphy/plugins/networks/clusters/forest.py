@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from retiphy import Context, Tree, TreeSet
-from retiphy.toolkit import counted
+from retiphy.toolkit import clade_masks, counted
 from retiphy.toolkit.rooting import rooted
 
 ROUNDING = 1e-9
@@ -76,16 +76,14 @@ def _read(whole: TreeSet, trees: Iterable[Tree], *, is_rooted: bool, collapse: b
     all_taxa, all_lengths = [], []
     measured = whole.has_lengths
     for tree in trees:
-        below = [1 << position for position in whole.positions(tree.taxa)]
-        taxa = sum(below) | root
+        below = clade_masks(tree.parent.tolist(), [1 << at for at in whole.positions(tree.taxa)])
+        taxa = below[-1] | root
         highest = 1 << taxa.bit_length() - 1
-        below += [0] * (len(tree.parent) - len(below))
         lengths: dict[int, float] = {}
         unmeasured = set()
-        edges = zip(tree.parent[:-1].tolist(), tree.spans.tolist(), tree.length.tolist())  # noqa: B905
-        for node, (parent, span, length) in enumerate(edges):
-            below[parent] |= below[node]
-            side = taxa ^ below[node] if below[node] & highest else below[node]
+        edges = zip(below[:-1], tree.spans.tolist(), tree.length.tolist(), strict=False)
+        for clade, span, length in edges:
+            side = taxa ^ clade if clade & highest else clade
             lengths[side] = lengths.get(side, 0.0) + span
             if length != length:
                 unmeasured.add(side)

@@ -8,7 +8,7 @@ import numpy as np
 
 from retiphy import Context, Edge, Event, Network, Parent, Tree
 from retiphy.plugins.networks.hybridization.search import Donor, Hybrid, Run
-from retiphy.toolkit import listing, members, overlap
+from retiphy.toolkit import clade_masks, listing, members, overlap
 from retiphy.toolkit.rooting import at_outgroup, rooted
 
 
@@ -128,10 +128,7 @@ class _Graph:
 
     def _clusters(self, tree: Tree) -> list[int]:
         """The backbone's clusters as masks over all the taxa."""
-        clusters = [1 << taxon for taxon in members(self.backbone)]
-        for below in tree.children[len(clusters) :]:
-            clusters.append(sum(clusters[child] for child in below))
-        return clusters
+        return clade_masks(tree.parent.tolist(), [1 << taxon for taxon in members(self.backbone)])
 
 
 def _root_above(tree: Tree, clusters: list[int], donors: Sequence[Donor]) -> Tree:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from retiphy.plugins.networks.hybridization import HybridizationOptions, triplets
-from retiphy.toolkit import Bools, Floats, Ints
+from retiphy.toolkit import Bools, Floats, Ints, clade_masks
 from retiphy.toolkit.joining import agglomeration
 from retiphy.toolkit.joining import steps as joining
 
@@ -128,9 +128,7 @@ class _Search:
     def without_hybrids(self) -> Run:
         joining.join_down_to(self.state, 3)
         parent, length = agglomeration.finish(self.state)
-        clusters = self.clusters + [0] * (len(parent) - self.taxa)
-        for node, above in enumerate(parent[:-1].tolist()):
-            clusters[above] |= clusters[node]
+        clusters = clade_masks(parent.tolist(), self.clusters)
         return Run(parent.tolist(), length.tolist(), clusters, [])
 
     def _live(self) -> tuple[Ints, Bools]:

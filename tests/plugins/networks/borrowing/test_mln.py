@@ -2,15 +2,12 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import mannwhitneyu
 
 import retiphy
 from retiphy import CharacterMatrix
 from retiphy.core.data.newick import parse_newick as parse
-from retiphy.plugins.networks.borrowing.mln import rank_sum_test
 from tests.samples import random_tree
 
 FAMILY = replace(next(parse("(((A,B),(C,D)),((E,F),(G,H)));")), rooted=True)
@@ -71,10 +68,3 @@ def test_the_model_whose_ancestors_are_most_like_the_living_is_chosen():
     assert sizes == sorted(sizes, reverse=True)
     best = max(details["models"], key=lambda model: model["p"])
     assert details["gain_weight"] == best["gain_weight"]
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_the_rank_sum_test_equals_that_of_scipy(seed):
-    first, second = np.random.default_rng(seed).integers(8, size=(2, 15))
-    expected = mannwhitneyu(first, second[:9], method="asymptotic", use_continuity=False).pvalue
-    assert rank_sum_test(first, second[:9]) == pytest.approx(expected)
