@@ -9,9 +9,9 @@ from tests.samples import random_tree
 
 
 def test_an_event_shows_its_words_and_telling_details(capsys):
-    details = {"interval": [0.1, 0.35], "strength": "strong", "directed": False}
+    facts = {"interval": (0.1, 0.35), "strength": "strong", "directed": False}
     transfers = [
-        Transfer(0, 5, 0.2, words=("eye", "ear", "egg"), details={**details, "window": [0, 1726]}),
+        Transfer(0, 5, 0.2, words=("eye", "ear", "egg"), details={"window": [0, 1726]}, **facts),
         Transfer(1, 6, 0.3, details={"window": None}),
     ]
     show_result(Result(Network.from_tree(random_tree(8), transfers)))

@@ -117,9 +117,10 @@ def test_arrows_on_a_branch_of_no_length_give_up_the_scale():
 
 
 def test_unsupported_and_undirected_events_look_different():
-    details = {"verdict": "unsupported"}, {"directed": False}
-    transfers = [Transfer(leaf, leaf + 4, 0.3, details=d) for leaf, d in enumerate(details)]
+    transfers = [Transfer(0, 4, 0.3), Transfer(1, 5, 0.3, directed=False)]
     network = Network.from_tree(random_tree(10), transfers)
+    first, second = network.events
+    network = replace(network, events=(replace(first, verdict="unsupported"), second))
     assert [bool(shafts(network)[event].dashes) for event in (0, 1)] == [True, False]
     assert {m.tags["event"]: len(m.points) for m in marks(network, Shapes)} == {"0": 1, "1": 2}
 
