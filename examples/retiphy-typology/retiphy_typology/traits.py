@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import retiphy
+from retiphy.toolkit import counted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +29,18 @@ class Traits(retiphy.Data):
     def select(self, taxa):
         return replace(self, values=self.values[self.positions(taxa)], taxa=tuple(taxa))
 
+    def describe(self):
+        return f"{super().describe()}, {counted(len(self.traits), 'trait')}"
+
+    @property
+    def units(self):
+        return len(self.traits)
+
+    def resample(self, counts):
+        drawn = np.repeat(np.arange(self.units), counts)
+        traits = tuple(self.traits[at] for at in drawn)
+        return replace(self, values=self.values[:, drawn], traits=traits)
+
     def scaled(self):
         """Each trait from 0 at its lowest value to 1 at its highest."""
         raised = self.values - np.fmin.reduce(self.values)
@@ -40,7 +53,7 @@ class Traits(retiphy.Data):
 
 
 def to_json(data):
-    return {"traits": data.traits, "values": data.rows()}
+    return {"traits": data.traits, "values": data.values}
 
 
 def from_json(saved):
@@ -48,7 +61,6 @@ def from_json(saved):
 
 
 def inspect(data, report):
-    report.facts["traits"] = len(data.traits)
     report.facts["unmeasured"] = int(np.isnan(data.values).sum())
     for trait, column in zip(data.traits, data.scaled().T, strict=True):
         if not (column > 0).any():
