@@ -3,7 +3,13 @@ site_description: Trees, networks and borrowing, by several methods at once
 theme:
   name: readthedocs
   highlightjs: false
+hooks:
+  - docs/reference.py
+exclude_docs: |
+  reference.py
+  __pycache__/
 markdown_extensions:
+  - attr_list
   - pymdownx.superfences
   - toc:
       permalink: true

@@ -1,4 +1,8 @@
-"""Comparative phylogenetics: trees, networks and borrowing, by several methods at once."""
+"""Comparative phylogenetics: trees, networks and borrowing, by several methods at once.
+
+Attributes:
+    hookimpl: The decorator of a plugin's hooks, such as `retiphy_methods`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -111,7 +111,16 @@ __all__ = [
 
 
 def read(path: Readable, kind: type[Data] | None = None, **options: object) -> Any:
-    """The data in a file, CLDF folder, string, stream or data frame."""
+    """The data in a file, CLDF folder, string, stream or data frame.
+
+    Args:
+        path: A path, the content as a string, an open file, or a data frame.
+        kind: The kind to take from a file that holds several; without it, that gives a `Bundle`.
+        **options: The command line's reading options, such as `encoding`.
+
+    >>> read("((Irish,Manx),Welsh);").taxa
+    ('Irish', 'Manx', 'Welsh')
+    """
     return files.read(path, options, kind)
 
 
@@ -121,17 +130,46 @@ def write(
     format: str | None = None,
     **options: object,
 ) -> None:
-    """Save a value or a result, in the format that the extension names."""
+    """Save a value or a result, in the format that the extension names.
+
+    Args:
+        data: A value or a `Result`.
+        path: The file to write. It is never the one that the data came from.
+        format: A format's name, where the extension does not tell.
+        **options: The fields of `DrawOptions`, for a figure.
+
+    >>> write(read("((A,B),C);"), "tree.json")
+    >>> read("tree.json")
+    <Tree: 3 taxa>
+    """
     (data if isinstance(data, Result) else Result.of(data)).write(path, format, **options)
 
 
 def run(method: str | Method, data: Input | None = None, **options: Any) -> Result[Any]:
-    """One method's result. Keywords are its options, or settings such as `taxa` and `seed`."""
+    """One method's `Result`, with the steps that lead to it filled in.
+
+    Args:
+        method: A method or its name.
+        data: A value, a result, or anything that `read` takes.
+        **options: The method's options, and settings such as `taxa` and `seed`.
+
+    >>> run("hamming", example(), seed=1)
+    <Result: distances, 14 taxa>
+    """
     return analysis.run(method, data, options)
 
 
 def compare(data: Input | None = None, methods: Iterable[str] = (), **settings: Any) -> Comparison:
-    """Several methods on one input: by default those that suit it, on the built-in example."""
+    """Several methods on one input.
+
+    Args:
+        data: As for `run`; by default, the built-in example.
+        methods: Their names; by default, those that suit the data.
+        **settings: The options of `retiphy compare`, with underscores for hyphens.
+
+    >>> compare(methods=["nj", "upgma"], bootstrap=0)["nj"]
+    <Result: tree, 14 taxa>
+    """
     names = [methods] if isinstance(methods, str) else list(methods)
     return comparison.compare(Analysis.of(example() if data is None else data, settings), names)
 
@@ -161,22 +199,54 @@ def benchmark(
 
 
 def inspect(data: Data | Readable, **options: object) -> Inspection:
-    """What was read, and what is doubtful in it. Keywords are those of `read`."""
+    """What was read, and what is doubtful in it.
+
+    Args:
+        data: A value, or anything that `read` takes.
+        **options: Those of `read`.
+
+    >>> inspect("((A,B),C);").reports[0].size
+    '3 taxa'
+    """
     return summary.inspect(data if isinstance(data, Data) else read(data, None, **options))
 
 
 def example() -> Data:
-    """The built-in example: a simulated wordlist with known contacts."""
+    """The built-in example: a simulated wordlist with known contacts.
+
+    >>> len(example().taxa)
+    14
+    """
     return part_of(run("simulate").value, Wordlist)
 
 
 def methods() -> list[Method]:
-    """What is installed."""
+    """The methods that are installed.
+
+    >>> "nj" in [method.name for method in methods()]
+    True
+    """
     return list(installed().methods)
 
 
 def load_plugin(path: str | PathLike[str]) -> None:
-    """Register what a Python file offers, as `--plugin` does."""
+    """Register what a Python file offers, as `--plugin` does.
+
+    Args:
+        path: The file. Any fault in it raises `InputError`.
+
+    >>> from pathlib import Path
+    >>> _ = Path("mine.py").write_text('''
+    ... import retiphy
+    ... @retiphy.hookimpl
+    ... def retiphy_methods():
+    ...     kinds = {"takes": retiphy.Tree, "gives": retiphy.Tree}
+    ...     return [retiphy.Method("same", "No change.", run=lambda tree, *_: tree, **kinds)]
+    ... ''')
+    >>> load_plugin("mine.py")
+    >>> methods()[-1].name
+    'same'
+    """
     registry = installed()
     known = len(registry.problems)
     registry.add_file(Path(path))

@@ -20,11 +20,17 @@ __all__ = ["assert_same", "check_method", "shuffled"]
 
 
 def check_method(method: str | Method, data: Data | None = None, **options: Any) -> None:
-    """Raise an AssertionError unless the method keeps its contract on `data`.
+    """Raise an AssertionError unless the method keeps its contract.
 
     It must give a valid value of the declared kind, leave its input as it was, give the same
-    again for rows in another order and another number of threads, and survive JSON. `data`
-    defaults to a sample that suits it; the steps from there to the method are filled in.
+    again for rows in another order and another number of threads, and survive JSON.
+
+    Args:
+        method: A method or its name.
+        data: By default, a sample that suits it. The steps from there to the method are filled in.
+        **options: The method's options.
+
+    >>> check_method("hamming", CharacterMatrix([[0, 1], [1, 1]], taxa=("A", "B")))
     """
     method = installed().methods[method] if isinstance(method, str) else method
     given = _input_for(method, data)
@@ -50,14 +56,30 @@ def check_method(method: str | Method, data: Data | None = None, **options: Any)
 def assert_same(
     expected: Data, found: Data, claim: str = "they differ", tolerance: float = 1e-9
 ) -> None:
-    """Compare by meaning, as `retiphy check` does."""
+    """Raise an AssertionError unless two values mean the same, as `retiphy check` judges it.
+
+    Args:
+        expected, found: The values. A number that `expected` leaves out is not compared.
+        claim: The start of the error's message.
+        tolerance: How far two numbers may be apart.
+
+    >>> assert_same(read("((A,B),C);"), read("(C,(B,A));"))
+    """
     allowed = Tolerance(tolerance, tolerance)
     for one, other in zip(parts_of(expected), parts_of(found), strict=True):
         _refute(differences(one, other, allowed), claim)
 
 
 def shuffled(data: Data, seed: int = 0) -> Any:
-    """The same data with its taxa, and its words or trees, in another order."""
+    """The same data with its taxa, and its words or trees, in another order.
+
+    Args:
+        data: A value of any kind.
+        seed: Decides the order.
+
+    >>> shuffled(read("((A,B),C);"), seed=1).taxa
+    ('A', 'C', 'B')
+    """
     random = Random(seed)
     data = data.select(random.sample(data.taxa, len(data.taxa)))
     if isinstance(data, Wordlist):

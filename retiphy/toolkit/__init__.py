@@ -2,6 +2,17 @@
 
 The names here are quick to import. The modules below load Numba or Matplotlib, so import them
 only from code that a declaration names as "module:function".
+
+Attributes:
+    Bools, Floats, Ints: The types of NumPy arrays, the last two of 64 bits.
+    GAP, MISSING: The two unknown states of a `CharacterMatrix`.
+    LIKE_PARENT, SAME_RECIPIENT: The least Jaccard index at which two parents are alike, and at
+        which two events have one recipient.
+    MAX_FILE_BYTES, MAX_MATRIX_TAXA: The limits on a file, and on a distance matrix.
+    ROUNDING: How far a matrix's two halves may differ, as a share of its largest distance.
+    SCHEMA: The version of the JSON results.
+    TYPED_FACTS: The fields of an `Event` that are reported like its `details`.
+    WILLEMS: The citation of Willems et al. (2016).
 """
 
 from retiphy.core.basics.errors import unknown

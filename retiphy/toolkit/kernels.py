@@ -1,4 +1,8 @@
-"""The one place that sets Numba's flags. Import it only from modules that hold kernels."""
+"""The one place that sets Numba's flags. Import it only from modules that hold kernels.
+
+Attributes:
+    step: `kernel` for a small loop that allocates nothing, which then counts no references.
+"""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -11,6 +15,8 @@ from numba.core import event
 from retiphy.core.running.compiled import KernelCache
 from retiphy.toolkit import progress
 
+__all__ = ["kernel", "step"]
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -19,7 +25,18 @@ def kernel(function: Function, /) -> Function: ...
 @overload
 def kernel(**flags: object) -> Callable[[Function], Function]: ...
 def kernel(function: Function | None = None, /, **flags: object) -> object:
-    """Compile a hot loop: `@kernel`, or with further flags, as in `@kernel(inline="always")`."""
+    """Compile a hot loop with Numba, and keep it for later runs: `@kernel`.
+
+    Args:
+        function: The loop. It runs without the interpreter's lock.
+        **flags: Further flags of `numba.njit`, as in `@kernel(inline="always")`.
+
+    >>> @kernel
+    ... def double(number):
+    ...     return 2 * number
+    >>> double(21)
+    42
+    """
     if function is None:
         return partial(kernel, **flags)
     compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **flags)
@@ -28,7 +45,6 @@ def kernel(function: Function | None = None, /, **flags: object) -> object:
     return cast(Function, compiled)
 
 
-# For small kernels that allocate nothing, where counting references would take much of the time.
 step = kernel(_nrt=False)
 
 

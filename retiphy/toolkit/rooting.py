@@ -9,11 +9,21 @@ from retiphy import Tree
 from retiphy.core.data import Floats
 from retiphy.core.data.masks import as_split, overlap
 
+__all__ = ["at_midpoint", "at_outgroup", "on_edge", "rooted"]
+
 _ROUNDING = 1e-9
 
 
 def rooted(tree: Tree, outgroup: Iterable[str] = ()) -> Tree:
-    """At the outgroup if the tree has any of it; else as it is if rooted; else at the midpoint."""
+    """At the outgroup if the tree has any of it; else as it is if rooted; else at the midpoint.
+
+    Args:
+        tree: Rooted or not.
+        outgroup: Names, which the tree need not have.
+
+    >>> to_newick(rooted(read("(A,B,(C,D));"), ["D"]))
+    '(((A,B),C),D);'
+    """
     held = [name for name in outgroup if name in tree.position]
     if 0 < len(held) < len(tree.taxa):
         return at_outgroup(tree, held)
@@ -21,7 +31,15 @@ def rooted(tree: Tree, outgroup: Iterable[str] = ()) -> Tree:
 
 
 def at_outgroup(tree: Tree, outgroup: Iterable[str]) -> Tree:
-    """Halfway along the edge that best parts the outgroup from the rest."""
+    """Rooted halfway along the edge that best parts the outgroup from the rest.
+
+    Args:
+        tree: Rooted or not.
+        outgroup: Some of its taxa.
+
+    >>> to_newick(at_outgroup(read("(A,B,C);"), ["C"]))
+    '((A,B),C);'
+    """
     tree = _unrooted(tree)
     mask, everyone = tree.mask(outgroup), tree.clusters[-1]
 
@@ -34,7 +52,14 @@ def at_outgroup(tree: Tree, outgroup: Iterable[str]) -> Tree:
 
 
 def at_midpoint(tree: Tree) -> Tree:
-    """Halfway between the two most distant taxa."""
+    """Rooted halfway between the two most distant taxa.
+
+    Args:
+        tree: Rooted or not.
+
+    >>> to_newick(at_midpoint(read("(A:1,B:1,C:5);")))
+    '((A:1,B:1):2,C:3);'
+    """
     if len(tree.taxa) < 2:
         return replace(tree, rooted=True)
     tree = _unrooted(tree)
@@ -53,7 +78,16 @@ def at_midpoint(tree: Tree) -> Tree:
 
 
 def on_edge(tree: Tree, node: int, fraction: float) -> Tree:
-    """On the edge above `node`, at this fraction of its length from the node."""
+    """Rooted on the edge above a node.
+
+    Args:
+        tree: Rooted or not.
+        node: Any but the root.
+        fraction: How far up the edge, from 0 to 1.
+
+    >>> to_newick(on_edge(read("(A:1,B:1,C:4);"), 2, 0.25))
+    '((A:1,B:1):3,C:1);'
+    """
     parent, length = [*tree.parent.tolist(), int(tree.parent[node])], tree.length.tolist()
     length.append(length[node] * (1 - fraction))
     length[node] *= fraction

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from retiphy import InputError, Tree
 from retiphy.toolkit import counted, listing, match_names, plain_name
 
+__all__ = ["matching_tips"]
+
 # Wordlists call a standard variety English_ST or Dutch_List; other endings tell varieties apart.
 _LIST_LABEL = re.compile(r"[ _](st|standard|list)$")
 
@@ -14,7 +16,17 @@ _LIST_LABEL = re.compile(r"[ _](st|standard|list)$")
 def matching_tips(
     taxa: Sequence[str], backbone: Tree, note: Callable[[str], None]
 ) -> dict[str, str]:
-    """Each taxon's tip: the one of its name, or else the only one that is spelled much like it."""
+    """Each taxon's tip: the one of its name, or else the only one that is spelled much like it.
+
+    Args:
+        taxa: The names in the data.
+        backbone: A tree from elsewhere.
+        note: Gets a sentence on what was respelled or left out.
+
+    >>> matching_tips(["Manx", "Old Irish"], read("(Manx,Old_Irish);"), print)
+    Matched to the backbone despite spelling: Old Irish = Old_Irish.
+    {'Manx': 'Manx', 'Old Irish': 'Old_Irish'}
+    """
     meant = match_names({*taxa} - {*backbone.taxa}, {*backbone.taxa} - {*taxa}, _variety)
     claims = Counter(meant.values())
     respelled = {name: tip for name, tip in meant.items() if claims[tip] == 1}

@@ -18,11 +18,27 @@ MAX_CELLS = 2 * 10**9
 
 
 def check_taxa(count: int, limit: int = MAX_TAXA) -> None:
+    """Raise `InputError` for too many taxa, before any memory is spent on them.
+
+    Args:
+        count: How many the input has.
+        limit: How many it may have.
+
+    >>> check_taxa(300, MAX_MATRIX_TAXA)
+    """
     if count > limit:
         raise InputError(f"{count:,} taxa are more than the limit of {limit:,}")
 
 
 def check_cells(taxa: int, columns: int, what: str) -> None:
+    """Raise `InputError` for too large a matrix, before any memory is spent on it.
+
+    Args:
+        taxa, columns: Its size.
+        what: What the columns are, in the plural.
+
+    >>> check_cells(300, 10_000, "characters")
+    """
     check_taxa(taxa)
     if max(taxa, 1) * columns > MAX_CELLS:
         size = f"{taxa:,} taxa by {columns:,} {what}"

@@ -21,7 +21,11 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 
 @dataclass(frozen=True)
 class NoOptions:
-    pass
+    """The options of a method or a format that has none.
+
+    >>> Method("copy", "Nothing.", takes=Tree, gives=Tree, run="mine:copy").options is NoOptions
+    True
+    """
 
 
 def option(
@@ -155,7 +159,15 @@ def parse(described: Mapping[str, Option], values: Mapping[str, object]) -> dict
 
 
 def build(options: type[Options], values: Mapping[str, object]) -> Options:
-    """An instance from values by name."""
+    """An instance of an options class, from values or text that are checked first.
+
+    Args:
+        options: The class.
+        values: Values by field name.
+
+    >>> build(DrawOptions, {"dpi": "72"}).dpi
+    72
+    """
     return options(**parse(describe(cast(type, options)), values))
 
 

@@ -11,7 +11,15 @@ displays: list[Display] = []
 
 @contextmanager
 def progress(task: str, total: int | None = None) -> Iterator[Advance]:
-    """Mark a stretch of work. Call what this yields with the number of units just finished."""
+    """Mark a stretch of work. Call what this yields with the number of units just finished.
+
+    Args:
+        task: What the terminal calls it.
+        total: How many units it has, if that is known.
+
+    >>> with progress("aligning", 2) as advance:
+    ...     advance(2)
+    """
     with ExitStack() as stack:
         bars = [stack.enter_context(display(task, total)) for display in displays]
 

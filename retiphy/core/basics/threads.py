@@ -16,7 +16,16 @@ def available_cores() -> int:
 def in_threads(
     work: Callable[[Item], Outcome], items: Iterable[Item], threads: int
 ) -> list[Outcome]:
-    """`work` on each item, in the items' order. An error or Ctrl-C drops the items not begun."""
+    """`work` on each item, in the items' order. An error or Ctrl-C drops the items not begun.
+
+    Args:
+        work: A function of one item. It gains from threads only inside kernels or NumPy.
+        items: What to work on.
+        threads: The most to use.
+
+    >>> in_threads(len, ["Irish", "Manx"], 2)
+    [5, 4]
+    """
     if threads <= 1:
         return [work(item) for item in items]
     pool = ThreadPoolExecutor(threads)

@@ -104,6 +104,7 @@ class Benchmark:
         return tables
 
     def to_dict(self) -> dict[str, Any]:
+        """As in its JSON file."""
         rows = [
             vars(row) | {"figures": {name: e._asdict() for name, e in row.figures.items()}}
             for row in self.rows

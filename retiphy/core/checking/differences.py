@@ -23,14 +23,30 @@ Key = TypeVar("Key", bound=Hashable)
 
 @dataclass(frozen=True)
 class Tolerance:
-    """For distances, lengths, weights and table cells; and for shares, which have no unit."""
+    """How far two numbers may be apart and still be the same.
+
+    Args:
+        size: For distances, lengths, weights and table cells.
+        share: For shares, which have no unit.
+
+    >>> Tolerance(size=0.01).share
+    1e-09
+    """
 
     size: float = 1e-9
     share: float = 1e-9
 
 
 def differences(expected: Data, found: Data, tolerance: Tolerance) -> Iterator[str]:
-    """A sentence for each. A number that `expected` leaves out is not compared."""
+    """A sentence for each way in which two values differ in meaning.
+
+    Args:
+        expected, found: The values. A number that `expected` leaves out is not compared.
+        tolerance: For their numbers.
+
+    >>> list(differences(read("(A,B);"), read("(A,C);"), Tolerance()))
+    ['missing: taxon B', 'unexpected: taxon C']
+    """
     if isinstance(expected, Tree) and isinstance(found, Network):
         expected = Network.from_tree(expected)
     kinds = {type(expected), type(found)}
@@ -50,6 +66,17 @@ def differences(expected: Data, found: Data, tolerance: Tolerance) -> Iterator[s
 def event_differences(
     expected: tuple[Event, ...], found: tuple[Event, ...], tolerance: Tolerance
 ) -> Iterator[str]:
+    """A sentence for each event that is missing, unexpected or has other numbers.
+
+    Args:
+        expected, found: The events.
+        tolerance: For their lengths and shares.
+
+    >>> event = Event(("B",), (Parent(("A",)), Parent(("C",))))
+    >>> list(event_differences((event,), (), Tolerance()))
+    ['missing: event {B} from {A} and {C}']
+    """
+
     def key(event: Event) -> tuple[tuple[str, ...], ...]:
         return event.recipient, *sorted(parent.taxa for parent in event.parents)
 
@@ -75,6 +102,16 @@ def event_differences(
 def unmatched(
     expected: Counter[Key], found: Counter[Key], name: Callable[[Key], str]
 ) -> Iterator[str]:
+    """A sentence for each thing that one side has more often than the other.
+
+    Args:
+        expected, found: Counters of the things.
+        name: Gives the words for one.
+
+    >>> from collections import Counter
+    >>> list(unmatched(Counter("AB"), Counter("A"), "taxon {}".format))
+    ['missing: taxon B']
+    """
     yield from (f"missing: {name(key)}" for key in expected - found)
     yield from (f"unexpected: {name(key)}" for key in found - expected)
 
@@ -82,6 +119,16 @@ def unmatched(
 def number_differences(
     what: str, expected: float | None, found: float | None, tolerance: float
 ) -> Iterator[str]:
+    """A sentence if two numbers differ.
+
+    Args:
+        what: What they measure.
+        expected, found: The numbers. Nothing is compared with an `expected` of None.
+        tolerance: How far they may be apart.
+
+    >>> list(number_differences("the length", 1, 1.5, 0.1))
+    ['the length is 1.5, expected 1 (off by 0.5)']
+    """
     if expected is None:
         return
     if found is None:
@@ -91,4 +138,12 @@ def number_differences(
 
 
 def braced(taxa: tuple[str, ...]) -> str:
+    """A set of taxa in a sentence.
+
+    Args:
+        taxa: Their names.
+
+    >>> braced(("Irish", "Manx"))
+    '{Irish and Manx}'
+    """
     return "{" + listing(taxa, "and") + "}"

@@ -16,13 +16,23 @@ _EVENTS_TOLD = 6
 
 @dataclass(frozen=True)
 class Reticulation:
-    """One contact, as each method that found it reports it. The most trusted comes first."""
+    """One contact in a comparison.
+
+    Args:
+        reports: The event as each method that found it reports it. The most trusted comes first.
+        verdict: "supported", "untested" or "unsupported".
+
+    >>> event = Event(("English",), (Parent(("Dutch",), 0.75), Parent(("French",), 0.25)))
+    >>> print(Reticulation({"contact": event}, "supported"))
+    English, from Dutch (75%) and French (25%)
+    """
 
     reports: dict[str, Event]
     verdict: Verdict
 
     @property
     def event(self) -> Event:
+        """The most trusted report."""
         return next(iter(self.reports.values()))
 
     def __str__(self) -> str:

@@ -36,19 +36,31 @@ class Difference(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
-    """`comparison["nj"]` is that method's result."""
+    """What `compare` gives. `comparison["nj"]` is that method's result.
+
+    Args:
+        data: The input.
+        outcomes: Each method's `result`, time and fit, or its `error`.
+        reticulations: One for each contact that any method found.
+        differences: Each is (metric, first method, second method, distance).
+        findings: The conclusions, in plain sentences.
+        notes: What was left out of the input, and what is doubtful in it.
+        groups: The group of each taxon that has one.
+        history: How it came about.
+        command: The shell command that gives this comparison again.
+
+    >>> list(compare(methods=["nj"], bootstrap=0).results)
+    ['nj']
+    """
 
     data: Data
     outcomes: tuple[Outcome, ...]
     reticulations: tuple[Reticulation, ...]
     differences: tuple[Difference, ...]
-    # The conclusions, in plain sentences.
     findings: tuple[str, ...]
-    # What was left out of the input, and what is doubtful in it.
     notes: tuple[str, ...]
     groups: Mapping[str, str]
     history: Provenance
-    # The shell command that gives this comparison again.
     command: str
 
     def __getitem__(self, method: str) -> Result[Any]:
@@ -75,6 +87,7 @@ class Comparison:
 
     @property
     def results(self) -> dict[str, Result[Any]]:
+        """The result of each method that gave one."""
         return {o.method.name: o.result for o in self.outcomes if o.result}
 
     @property
@@ -83,6 +96,7 @@ class Comparison:
         return max((o.error.status for o in self.outcomes if o.error and o.failed), default=0)
 
     def to_dict(self) -> dict[str, Any]:
+        """As in summary.json."""
         return {
             "schema": SCHEMA,
             "kind": "comparison",

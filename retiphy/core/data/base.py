@@ -103,6 +103,7 @@ class Data:
         return self.source.path if self.source else None
 
     def with_source(self, source: Source) -> Self:
+        """The same value, as read from this source."""
         twin = copy(self)
         twin._set(source=source)
         return twin
@@ -135,6 +136,7 @@ class Data:
         return {name: index for index, name in enumerate(self.taxa)}
 
     def positions(self, taxa: Iterable[str]) -> list[int]:
+        """The places of these taxa in `taxa`. An unknown name is an `InputError`."""
         try:
             return [self.position[name] for name in taxa]
         except KeyError as error:
@@ -169,6 +171,15 @@ class Data:
 
 
 def distinct_names(names: Iterable[str], what: str) -> tuple[str, ...]:
+    """The names as a tuple. An empty or repeated one is `InvalidData`.
+
+    Args:
+        names: Of taxa, concepts or the like.
+        what: What the error calls one.
+
+    >>> distinct_names(["hand", "eye"], "concept")
+    ('hand', 'eye')
+    """
     checked = tuple(map(str, names))
     seen = set(checked)
     if "" in seen:
@@ -203,5 +214,12 @@ def no_numbers() -> Floats:
 
 
 def present(number: float) -> float | None:
-    """None for NaN."""
+    """A plain float, or None for NaN.
+
+    Args:
+        number: Such as a length from an array.
+
+    >>> present(np.float64(2)), present(np.nan)
+    (2.0, None)
+    """
     return None if number != number else float(number)

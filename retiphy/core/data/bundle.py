@@ -13,7 +13,14 @@ Kind = TypeVar("Kind", bound=Data)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Bundle(Data):
-    """Each method gets the part that it needs."""
+    """Several kinds of data from one file. Each method gets the part that it needs.
+
+    Args:
+        parts: The values. `bundle[Tree]` is the first of that kind.
+
+    >>> Bundle([read("(A,B);"), Table([{"taxon": "A"}])])[Tree]
+    <Tree: 2 taxa>
+    """
 
     kind = "bundle"
     parts: tuple[Data, ...]
@@ -39,6 +46,14 @@ class Bundle(Data):
 
 
 def parts_of(data: Data) -> tuple[Data, ...]:
+    """The parts of a bundle, or else the value alone.
+
+    Args:
+        data: A value of any kind.
+
+    >>> parts_of(read("(A,B);"))
+    (<Tree: 2 taxa>,)
+    """
     return data.parts if isinstance(data, Bundle) else (data,)
 
 

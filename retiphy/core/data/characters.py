@@ -19,10 +19,19 @@ GAP = -2
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CharacterMatrix(Data):
-    """`states[taxon, character]` indexes `symbols`, and any negative state is unknown.
+    """Discrete characters: an alignment, morphology or cognate sets.
 
-    Beside MISSING and GAP, state -3 - k stands for `ambiguities[k]`, the symbols that it may be,
-    so that "AG" (R in DNA) or "01" is written back as it was read.
+    Args:
+        states: `states[taxon, character]` indexes `symbols`. Any negative state is unknown.
+        symbols: A letter for each state.
+        alphabet: "standard", "dna" or "protein".
+        ambiguities: State -3 - k is one of the symbols in `ambiguities[k]`, such as "AG" for R.
+        labels: Each character's name, or none.
+        groups: The meanings or genes, or none.
+        group_of: Each character's position in `groups`.
+
+    >>> CharacterMatrix([[0, 1, 1], [1, 1, -1]], taxa=("Irish", "Welsh"))
+    <CharacterMatrix: 2 taxa, 3 binary characters>
     """
 
     kind = "characters"
@@ -31,7 +40,6 @@ class CharacterMatrix(Data):
     alphabet: Literal["standard", "dna", "protein"] = "standard"
     ambiguities: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
-    # Meanings or genes, and each character's position among them. Both are empty if ungrouped.
     groups: tuple[str, ...] = ()
     group_of: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
@@ -64,6 +72,7 @@ class CharacterMatrix(Data):
 
     @property
     def is_binary(self) -> bool:
+        """Whether its symbols are 0 and 1."""
         return self.symbols == "01"
 
     def describe(self) -> str:
@@ -94,6 +103,7 @@ class CharacterMatrix(Data):
 
     @property
     def unit_of(self) -> Ints:
+        """The unit of the bootstrap that each character belongs to."""
         return self.group_of if self._groups_are_units else np.arange(self.size)
 
     @cached_property

@@ -19,7 +19,14 @@ _TILE = 128
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DistanceMatrix(Data):
-    """Square, symmetric, finite and non-negative, with a zero diagonal."""
+    """Pairwise distances: symmetric, finite and non-negative, with a zero diagonal.
+
+    Args:
+        matrix: A square array, or a data frame with the taxa as labels.
+
+    >>> DistanceMatrix([[0, 3], [3, 0]], taxa=("Irish", "Welsh"))["Irish", "Welsh"]
+    3.0
+    """
 
     kind = "distances"
     matrix: Floats

@@ -16,22 +16,43 @@ TYPED_FACTS = ("interval", "directed", "strength", "verdict")
 
 
 class Parent(NamedTuple):
-    """A lineage, known by the leaves below it other than the recipient's."""
+    """One of the lineages that an event's recipient comes from.
+
+    Args:
+        taxa: The leaves below it, other than the recipient's.
+        share: How much of the recipient it gave, from 0 to 1.
+
+    >>> Parent(("French",), 0.25).is_like(Parent(("French", "Walloon")))
+    True
+    """
 
     taxa: tuple[str, ...]
     share: float | None = None
 
     def is_like(self, other: "Parent") -> bool:
+        """Whether they share at least a third of their taxa."""
         return jaccard(self.taxa, other.taxa) >= LIKE_PARENT
 
 
 @dataclass(frozen=True)
 class Event:
-    """A lineage with several parents. Its own line of descent, or the larger share, comes first.
+    """A lineage with several parents.
 
-    `words` names the concepts that it took. `details` holds whatever else a method reports, in
-    values that JSON can hold. `node` is the reticulation in the network's graph; an event has none
-    if drawing it would make a lineage its own ancestor.
+    Args:
+        recipient: The leaves below it.
+        parents: Different lineages. Its own line of descent, or the larger share, comes first.
+        length: Of the recipient's edge.
+        support: From 0 to 1.
+        words: The concepts that it took.
+        details: Whatever else a method reports, in values that JSON can hold.
+        node: Its reticulation in the network; None if that would make a lineage its own ancestor.
+        interval: The range in which the donor's share lies.
+        directed: False where donor and recipient may be the other way round; None if not tested.
+        strength: The method's own word for the evidence.
+        verdict: What `compare` concludes.
+
+    >>> Event(("English",), (Parent(("Dutch",), 0.75), Parent(("French",), 0.25))).donor
+    Parent(taxa=('French',), share=0.25)
     """
 
     recipient: tuple[str, ...]
@@ -42,13 +63,9 @@ class Event:
     details: Mapping[str, Any] = field(default_factory=dict)
     node: int | None = None
     _: KW_ONLY
-    # The range in which the donor's share lies.
     interval: tuple[float, float] | None = None
-    # False where donor and recipient may be the other way round; None if that was not tested.
     directed: bool | None = None
-    # The method's own word for the evidence.
     strength: str | None = None
-    # What `compare` concludes.
     verdict: Verdict | None = None
 
     def __post_init__(self) -> None:
@@ -100,6 +117,7 @@ class Event:
         return self.parents[-1] if self.words or self.parents[-1].share is not None else None
 
     def has_recipient_of(self, other: "Event") -> bool:
+        """Whether the two recipients share at least half of their taxa."""
         return jaccard(self.recipient, other.recipient) >= SAME_RECIPIENT
 
     def matches(self, other: "Event") -> bool:
@@ -125,12 +143,26 @@ def jaccard(first: tuple[str, ...], second: tuple[str, ...]) -> float:
 
 
 def lineage(taxa: Sequence[str]) -> str:
-    """A short name for the ancestor of these taxa."""
+    """A short name for the ancestor of these taxa.
+
+    Args:
+        taxa: The leaves below it.
+
+    >>> lineage(["Breton", "Cornish", "Irish", "Welsh"])
+    'Breton + Cornish + 2 more'
+    """
     shown = [*taxa[:2], f"{len(taxa) - 2} more"] if len(taxa) > 3 else taxa
     return " + ".join(shown) or "an unsampled lineage"
 
 
 def told_apart(parents: Sequence[Parent]) -> list[Parent]:
-    """With the taxa that no other parent has first, so that nested clades get different names."""
+    """With the taxa that no other parent has first, so that nested clades get different names.
+
+    Args:
+        parents: Those of one event.
+
+    >>> told_apart([Parent(("A", "B")), Parent(("A",))])[0].taxa
+    ('B', 'A')
+    """
     holders = Counter(name for parent in parents for name in parent.taxa)
     return [Parent(tuple(sorted(taxa, key=holders.__getitem__)), share) for taxa, share in parents]

@@ -110,7 +110,17 @@ def expected_distances(
 
 
 class Edge(NamedTuple):
-    """NaN means absent. `share` is how much of the child comes down this edge."""
+    """An edge of a network. NaN stands for a number that is absent.
+
+    Args:
+        parent, child: The nodes at its ends.
+        length: Its length.
+        share: How much of a reticulation comes by this edge, from 0 to 1.
+        support: From 0 to 1.
+
+    >>> Edge(parent=2, child=0, length=1.5).share
+    nan
+    """
 
     parent: int
     child: int

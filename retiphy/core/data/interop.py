@@ -11,7 +11,15 @@ from retiphy.core.data.newick.support import NUMBER, supports_among
 
 
 def to_dendropy(tree: Tree | Iterable[Tree], taxon_namespace: Any = None) -> Any:
-    """A `dendropy.Tree` with support as node labels or, for several, a `dendropy.TreeList`."""
+    """A `dendropy.Tree` with support as node labels or, for several, a `dendropy.TreeList`.
+
+    Args:
+        tree: A `Tree`, or several.
+        taxon_namespace: DendroPy's, to share with other trees; by default, a new one.
+
+    >>> len(to_dendropy(read("((A,B),C);")).leaf_nodes())
+    3
+    """
     dendropy = optional_library("dendropy")
     if taxon_namespace is None:
         taxon_namespace = dendropy.TaxonNamespace(is_case_sensitive=True)
@@ -33,7 +41,14 @@ def to_dendropy(tree: Tree | Iterable[Tree], taxon_namespace: Any = None) -> Any
 
 
 def from_dendropy(tree: Any) -> Tree | TreeSet:
-    """A `Tree` or, from a list of them, a `TreeSet`. A number as an inner label is support."""
+    """A `Tree` or, from a list of them, a `TreeSet`. A number as an inner label is support.
+
+    Args:
+        tree: A `dendropy.Tree`, or several.
+
+    >>> from_dendropy(to_dendropy(read("((A,B),C);")))
+    <Tree: 3 taxa>
+    """
     if hasattr(tree, "seed_node"):
         return _from_dendropy(tree)
     return TreeSet(tuple(map(_from_dendropy, tree)))
@@ -47,7 +62,14 @@ def _from_dendropy(tree: Any) -> Tree:
 
 
 def to_ete3(tree: Tree) -> Any:
-    """An `ete3.Tree`. It has no absent values: such a length or support becomes its default, 1."""
+    """An `ete3.Tree`. It has no absent values: such a length or support becomes its default, 1.
+
+    Args:
+        tree: A `Tree`.
+
+    >>> to_ete3(read("((A,B),C);")).get_leaf_names()
+    ['A', 'B', 'C']
+    """
     root = optional_library("ete3").Tree(dist=0)
     for index, node in _grown(tree, root, lambda above: above.add_child()):
         node.name = tree.taxa[index] if index < len(tree.taxa) else tree.labels.get(index, "")
@@ -57,7 +79,14 @@ def to_ete3(tree: Tree) -> Any:
 
 
 def from_ete3(tree: Any) -> Tree:
-    """From an `ete3.Tree`. Where all support is at its default, 1, there is none."""
+    """From an `ete3.Tree`. Where all support is at its default, 1, there is none.
+
+    Args:
+        tree: The root of one.
+
+    >>> from_ete3(to_ete3(read("((A,B),C);")))
+    <Tree: 3 taxa>
+    """
     nodes, parent = _flattened(tree, lambda node: node.children)
     support = [node.support if node.children and node is not tree else nan for node in nodes]
     if not any(abs(value - 1) > 0 for value in support):

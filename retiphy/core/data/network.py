@@ -25,17 +25,26 @@ from retiphy.core.data.tree import Tree
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network(Graph):
-    """A rooted acyclic graph, with nodes numbered as `graph` describes.
+    """A rooted acyclic graph, with nodes numbered as in a `Tree`.
 
-    The first edge into a node is its main one, and the main edges form the backbone tree. Events
-    that are not given are read off the graph. On a `dated` network, lengths are times.
+    Args:
+        edges: The first edge into a node is its main one. The main edges form the backbone tree.
+        events: By default, they are read off the graph.
+        dated: Whether lengths are times.
+        details: Whatever else the method reports about the whole, in values that JSON can hold.
+        annotations: Columns about nodes, each from node to a value that JSON can hold.
+        edge_annotations: Likewise, about the main edge above each node.
+
+    >>> Network([Edge(2, 0), Edge(2, 1)], taxa=("A", "B"))
+    <Network: 2 taxa, 0 events>
+    >>> read("((A,(B)#H1),(#H1,C));").events[0].recipient
+    ('B',)
     """
 
     kind = "network"
     edges: tuple[Edge, ...]
     events: tuple[Event, ...] = ()
     dated: bool = False
-    # Whatever else the method reports about the whole, in values that JSON can hold.
     details: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -91,6 +100,7 @@ class Network(Graph):
 
     @cached_property
     def root(self) -> int:
+        """The last node."""
         return max((edge.parent for edge in self.edges), default=0)
 
     @cached_property
@@ -103,6 +113,7 @@ class Network(Graph):
 
     @cached_property
     def children(self) -> list[list[int]]:
+        """For each node, those just below it."""
         children: list[list[int]] = [[] for _ in range(self.root + 1)]
         for edge in self.edges:
             children[edge.parent].append(edge.child)
@@ -124,12 +135,14 @@ class Network(Graph):
 
     @property
     def reticulations(self) -> list[int]:
+        """The nodes that have several parents."""
         return [node for node, edges in enumerate(self.incoming) if len(edges) > 1]
 
     def describe(self) -> str:
         return f"{super().describe()}, {counted(len(self.events), 'event')}"
 
     def backbone(self) -> Tree:
+        """The tree of the main edges."""
         main = [edges[0] if edges else Edge(-1, self.root) for edges in self.incoming]
         parent, _, length, _, support = zip(*main, strict=True)
         leaves = dict(enumerate(self.taxa))

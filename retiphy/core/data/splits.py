@@ -16,10 +16,16 @@ from retiphy.core.data.masks import as_split, from_rows, to_rows
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SplitSystem(Data):
-    """`sides[split, taxon]` marks the side without taxon 0; either side may be given.
+    """Weighted bipartitions of the taxa.
 
-    `cycle`, where the system is circular, lists the taxa's positions in an order in which every
-    side is an arc. Support runs from 0 to 1, and is NaN where there is none.
+    Args:
+        sides: `sides[split, taxon]` marks either side, and is kept as the side without taxon 0.
+        weights: Each split's.
+        support: Each split's, from 0 to 1, or NaN.
+        cycle: If it is circular, the taxa's positions in an order in which every side is an arc.
+
+    >>> SplitSystem([[1, 1, 0, 0]], [2.5], taxa=("A", "B", "C", "D")).splits()
+    {12: 2.5}
     """
 
     kind = "splits"
@@ -55,6 +61,7 @@ class SplitSystem(Data):
     def from_masks(
         cls, weights: Mapping[int, float], *, taxa: Sequence[str], cycle: Sequence[int] = ()
     ) -> Self:
+        """From the mask of either side of each split, with its weight."""
         sides = to_rows(list(weights), len(taxa))
         return cls(sides, np.array(list(weights.values())), taxa=tuple(taxa), cycle=tuple(cycle))
 
@@ -66,6 +73,7 @@ class SplitSystem(Data):
 
     @cached_property
     def masks(self) -> list[int]:
+        """Each split's side without taxon 0, as a mask."""
         return from_rows(self.sides)
 
     def splits(self) -> dict[int, float]:
@@ -103,6 +111,14 @@ class SplitSystem(Data):
 
 
 def are_arcs(sides: Bools, cycle: Sequence[int]) -> Bools:
-    """For each split, whether its sides are unbroken stretches of the cycle."""
+    """For each split, whether its sides are unbroken stretches of the cycle.
+
+    Args:
+        sides: `sides[split, taxon]`.
+        cycle: The taxa's positions, once around.
+
+    >>> are_arcs(np.array([[0, 1, 1, 0], [0, 1, 0, 1]], bool), [0, 1, 2, 3]).tolist()
+    [True, False]
+    """
     around = sides[:, list(cycle)]
     return np.asarray((around != np.roll(around, 1, axis=1)).sum(axis=1) <= 2)

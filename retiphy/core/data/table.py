@@ -11,7 +11,15 @@ from retiphy.core.data.frames import is_frame, new_frame, records
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table(Data):
-    """Cells hold what JSON can. A row about one taxon names it under "taxon"."""
+    """Rows of named values.
+
+    Args:
+        rows: Dictionaries of what JSON can hold, or a data frame. A row about one taxon names it
+            under "taxon".
+
+    >>> Table([{"taxon": "Irish", "delta": 0.2}]).taxa
+    ('Irish',)
+    """
 
     kind = "table"
     rows: tuple[Mapping[str, Any], ...]
@@ -24,6 +32,7 @@ class Table(Data):
 
     @property
     def columns(self) -> tuple[str, ...]:
+        """The names of its columns, in order of appearance."""
         return tuple(dict.fromkeys(column for row in self.rows for column in row))
 
     def describe(self) -> str:

@@ -12,9 +12,17 @@ from retiphy.core.data.tree import Tree
 
 @dataclass(frozen=True)
 class Transfer:
-    """A contact between the edges above two nodes of a tree.
+    """A contact between the edges above two nodes of a tree, for `Network.from_tree`.
 
-    `share` is the donor's. Each end lies at a fraction of its edge, counted up from the node.
+    Args:
+        recipient, donor: The two nodes.
+        share: The donor's, from 0 to 1.
+        recipient_at, donor_at: Where each end lies: a fraction of its edge, up from the node.
+        support, words, details, interval, directed, strength: As in `Event`.
+
+    >>> network = Network.from_tree(read("((A,B),(C,D));"), [Transfer(1, 2, share=0.2)])
+    >>> network.events[0].donor
+    Parent(taxa=('C',), share=0.2)
     """
 
     recipient: int

@@ -17,10 +17,19 @@ from retiphy.core.data.masks import as_split, clade_masks
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree(Graph):
-    """Nodes are numbered as `graph` describes, and the root's parent is -1.
+    """A tree. Leaves are nodes 0 to n - 1, and each node comes before its parent.
 
-    `length` and `support` belong to the edge above each node, and are NaN where absent. An
-    unrooted tree still hangs from some node, which then means nothing.
+    Args:
+        parent: Each node's. The root is last, and has -1.
+        length, support: Of the edge above each node; NaN where absent.
+        labels: The names of inner nodes.
+        rooted: An unrooted tree still hangs from some node, which then means nothing.
+        name: Its name in a set of trees.
+        annotations: Columns about nodes, each from node to a value that JSON can hold.
+        edge_annotations: Likewise, about the edge above each node.
+
+    >>> to_newick(Tree([3, 3, 4, 4, -1], taxa=("A", "B", "C")))
+    '((A,B),C);'
     """
 
     kind = "tree"
@@ -84,6 +93,7 @@ class Tree(Graph):
 
     @property
     def root(self) -> int:
+        """The last node."""
         return len(self.parent) - 1
 
     @property
@@ -93,6 +103,7 @@ class Tree(Graph):
 
     @property
     def has_any_length(self) -> bool:
+        """Whether any edge has a length."""
         return not np.isnan(self.length[:-1]).all()
 
     @property
@@ -104,6 +115,7 @@ class Tree(Graph):
 
     @cached_property
     def children(self) -> list[list[int]]:
+        """For each node, those just below it."""
         children: list[list[int]] = [[] for _ in self.parent]
         for node, above in enumerate(self.parent[:-1].tolist()):
             children[above].append(node)
@@ -158,6 +170,7 @@ class Tree(Graph):
         return paths
 
     def common_ancestor(self, taxa: Iterable[str]) -> int:
+        """The lowest node that has all these taxa below it."""
         mask = self.mask(taxa)
         return next(node for node, cluster in enumerate(self.clusters) if cluster & mask == mask)
 
@@ -179,6 +192,7 @@ class Tree(Graph):
         return self.select(sorted(self.taxa))
 
     def without_unary_nodes(self) -> Self:
+        """With the edges on either side of each node of one child joined."""
         unary = np.bincount(self.parent[:-1], minlength=len(self.parent)) == 1
         if not unary.any():
             return self

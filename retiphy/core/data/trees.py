@@ -14,7 +14,14 @@ from retiphy.core.data.tree import Tree
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TreeSet(Data):
-    """Trees whose taxa may differ. `taxa` defaults to all of theirs."""
+    """Trees whose taxa may differ. `taxa` defaults to all of theirs.
+
+    Args:
+        trees: They can be had by position, by name or by slice.
+
+    >>> TreeSet([read("((A,B),C);"), read("((A,C),D);")]).taxa
+    ('A', 'B', 'C', 'D')
+    """
 
     kind = "trees"
     trees: tuple[Tree, ...]
@@ -54,6 +61,7 @@ class TreeSet(Data):
 
     @property
     def has_lengths(self) -> bool:
+        """Whether every tree has branch lengths."""
         return all(tree.has_lengths for tree in self if len(tree.taxa) > 1)
 
     def select(self, taxa: Sequence[str]) -> Self:

@@ -17,17 +17,31 @@ from retiphy.core.data.frames import is_frame, new_frame
 
 
 class Word(NamedTuple):
+    """One language's word for a concept.
+
+    Args:
+        taxon: The language.
+        concept: The meaning.
+        form: As it was written.
+        segments: Its sounds.
+        cognates: Its cognate sets, named within the concept: none if unknown, several if partial.
+        loan: Whether it is marked as borrowed.
+        donor: The language that it was borrowed from.
+        alignment: Its segments with gaps ("-"), in step with the other words of its cognate set.
+        annotations: Its other columns, as (column, text). Pairs keep a word hashable.
+
+    >>> Word("Welsh", "hand", "llaw").annotated({"Page": "12"}).annotations
+    (('Page', '12'),)
+    """
+
     taxon: str
     concept: str
     form: str = ""
     segments: tuple[str, ...] = ()
-    # Its cognate sets, named within the concept: none if unknown, several if partial.
     cognates: tuple[str, ...] = ()
     loan: bool = False
     donor: str = ""
-    # Its segments with gaps ("-"), in step with the other words of its cognate set.
     alignment: tuple[str, ...] = ()
-    # Its other columns, as (column, text). Pairs keep a word hashable.
     annotations: tuple[tuple[str, str], ...] = ()
 
     def annotated(self, columns: Mapping[str, str]) -> "Word":
@@ -37,7 +51,16 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Wordlist(Data):
-    """`taxa` and `concepts` default to those of the words, in order of appearance."""
+    """Words by language and concept.
+
+    Args:
+        words: Each a `Word`.
+        concepts: By default those of the words, in order of appearance; so are `taxa`.
+        automatic_cognates: Whether a program found the cognate sets.
+
+    >>> Wordlist([Word("Irish", "hand", "lámh"), Word("Welsh", "hand", "llaw")])
+    <Wordlist: 2 languages, 1 concept, 2 words>
+    """
 
     kind = "wordlist"
     words: tuple[Word, ...]
@@ -76,6 +99,7 @@ class Wordlist(Data):
 
     @cached_property
     def by_concept(self) -> dict[str, list[Word]]:
+        """The words for each concept."""
         words: dict[str, list[Word]] = {concept: [] for concept in self.concepts}
         for word in self.words:
             words[word.concept].append(word)
@@ -83,10 +107,12 @@ class Wordlist(Data):
 
     @cached_property
     def is_coded(self) -> bool:
+        """Whether any word is in a cognate set."""
         return any(word.cognates for word in self.words)
 
     @cached_property
     def has_forms(self) -> bool:
+        """Whether any word has a form or segments."""
         return any(word.form or word.segments for word in self.words)
 
     def recorded(self, *, coded: bool = False) -> Bools:
@@ -155,6 +181,7 @@ class Wordlist(Data):
         )
 
     def select_concepts(self, concepts: Iterable[str]) -> Self:
+        """Only the words for these concepts."""
         kept = dict.fromkeys(concepts)
         words = tuple(word for word in self.words if word.concept in kept)
         return replace(self, words=words, concepts=tuple(kept))

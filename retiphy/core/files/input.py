@@ -23,15 +23,28 @@ def extension_of(path: Path) -> str:
 
 @dataclass
 class InputFile:
-    """A file, or a folder whose files the reader opens with `beside`."""
+    """What a reader gets: a file, or a folder whose files it opens with `beside`.
+
+    Args:
+        path: Where it is. Take the data from `text` or `content`, since it may be a stream.
+        given: The reading options that the user gave, by name, for any format.
+        wanted: The kind of data that is wanted, where the caller knows.
+        digest: The checksum of what has been read.
+        notes: The reader adds a sentence for each choice that it made.
+        saved: The reader adds what a saved result holds beside its value.
+        read_from: The reader adds where it found each thing, as in {"concept": "column Gloss"}.
+        companions: The other files that `beside` has opened.
+
+    >>> from pathlib import Path
+    >>> _ = Path("celtic.names").write_text("Irish")
+    >>> InputFile(Path("celtic.names")).text
+    'Irish'
+    """
 
     path: Path
-    # The reading options that the user gave, by name, for any format.
     given: Mapping[str, object] = field(default_factory=dict)
-    # The kind of data that is wanted, where the caller knows.
     wanted: type[Data] | None = None
     digest: "hashlib._Hash" = field(default_factory=hashlib.sha256)
-    # The reader fills in these fields of the value's `Source`.
     notes: list[str] = field(default_factory=list)
     saved: dict[str, Any] = field(default_factory=dict)
     read_from: dict[str, str] = field(default_factory=dict)
@@ -50,6 +63,7 @@ class InputFile:
 
     @property
     def extension(self) -> str:
+        """In lower case, with its dot, and without that of a compression."""
         return extension_of(self.path)
 
     @cached_property

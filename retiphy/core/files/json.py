@@ -76,7 +76,14 @@ def decode(document: str | Raw) -> Data:
 
 
 def from_json(text: str) -> tuple[Data, dict[str, Any]]:
-    """A result's value, and the rest of what it records."""
+    """A result's value, and the rest of what it records.
+
+    Args:
+        text: A saved result.
+
+    >>> from_json('{"schema": 1, "kind": "tree", "taxa": ["A", "B"], "newick": "(A,B);"}')[0]
+    <Tree: 2 taxa>
+    """
     try:
         version = msgspec.json.decode(text, type=_Version).schema
         if version != SCHEMA:
@@ -97,7 +104,14 @@ def from_json(text: str) -> tuple[Data, dict[str, Any]]:
 
 
 def to_json(value: object) -> bytes:
-    """Strict JSON, in which NaN and infinity become null."""
+    """Strict JSON, in which NaN and infinity become null.
+
+    Args:
+        value: Plain values and NumPy arrays, such as `to_dict` gives.
+
+    >>> to_json({"lengths": np.array([1.5, np.nan])})
+    b'{"lengths":[1.5,null]}'
+    """
     return msgspec.json.encode(value, enc_hook=plain)
 
 

@@ -14,6 +14,20 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class DrawOptions:
+    """What the user asks of a figure. Every writer gets them.
+
+    Args:
+        layout: "auto", or one of the kind's `layouts`.
+        lengths: Whether to draw edges to scale; None for where that has meaning.
+        support: Whether to show the support of branches and splits.
+        tree: The trees of a set to draw, by name or else by number.
+        title: A heading.
+        dpi: A PNG file's pixels per inch.
+
+    >>> DrawOptions(layout="circular").dpi
+    300
+    """
+
     layout: Literal["auto", "rectangular", "circular", "unrooted", "outline"] = option(
         "auto", "The layout of a tree or network. An outline is a split network's boundary."
     )

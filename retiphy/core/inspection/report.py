@@ -24,17 +24,31 @@ class Finding(NamedTuple):
 
 @dataclass
 class Report:
-    """About one kind of data. Facts and rows hold what JSON can."""
+    """What an inspection finds in one value. A kind's `inspect` fills it in.
+
+    Args:
+        kind: The kind's name.
+        size: The value's `describe()`.
+        min_coverage: The user's `--min-coverage`.
+        facts: By name, in values that JSON can hold.
+        coverage: A row for each taxon, likewise.
+        findings: What `doubt` has added.
+
+    >>> report = Report("census", "2 taxa")
+    >>> report.doubt("Manx has no speakers.")
+    >>> report.findings[0].text
+    'Manx has no speakers.'
+    """
 
     kind: str
     size: str
-    # The user's --min-coverage.
     min_coverage: float = 0
     facts: dict[str, Any] = field(default_factory=dict)
     coverage: list[dict[str, Any]] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
     def doubt(self, text: str, *, affects_results: bool = True) -> None:
+        """Add a sentence on something doubtful. `compare` repeats it if it affects results."""
         self.findings.append(Finding(text, affects_results))
 
     def check_overlap(self, taxa: Sequence[str], recorded: Bools, unit: str) -> None:
@@ -59,6 +73,7 @@ class Report:
             )
 
     def check_identical(self, taxa: Sequence[str], contents: Iterable[Hashable], same: str) -> None:
+        """Find the taxa whose contents are equal. `same` says in what, for the sentence."""
         groups = alike(taxa, contents)
         self.facts["identical_taxa"] = groups
         if groups:

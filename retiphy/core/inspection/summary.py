@@ -19,7 +19,15 @@ from retiphy.core.running.settings import Settings
 
 @dataclass(frozen=True, repr=False)
 class Inspection:
-    """A report on each kind of data in the input, of which the first stands for the whole."""
+    """What `inspect` gives.
+
+    Args:
+        data: What was read.
+        reports: A `Report` on each kind of data in it. The first stands for the whole.
+
+    >>> inspect("((A,B),C);").to_dict()["kind"]
+    'tree'
+    """
 
     data: Data
     reports: tuple[Report, ...]
@@ -47,9 +55,11 @@ class Inspection:
 
     @property
     def findings(self) -> list[Finding]:
+        """What is doubtful, in all its reports."""
         return list(dict.fromkeys(f for report in self.reports for f in report.findings))
 
     def to_dict(self) -> dict[str, Any]:
+        """As `retiphy inspect` gives it in JSON."""
         source = self.data.source
         first, *others = (
             {"kind": report.kind, "size": report.size, **report.facts, "coverage": report.coverage}

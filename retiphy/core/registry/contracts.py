@@ -14,6 +14,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def load(code: Function | str) -> Function:
+    """The function that a declaration gives or names.
+
+    Args:
+        code: A function, or "module:function".
+
+    >>> load("math:sqrt")(4)
+    2.0
+    """
     return cast(Function, resolve_name(code)) if isinstance(code, str) else code
 
 
@@ -63,81 +71,130 @@ class Kind:
 
     @property
     def name(self) -> str:
+        """The `kind` of its type."""
         return self.type.kind
 
 
 @dataclass(frozen=True)
 class Method:
-    """A step from one kind of data to another: `run(data, options, context)`."""
+    """A step from one kind of data to another.
+
+    Args:
+        name: What the user types.
+        summary: One sentence.
+        takes: A kind of data, or a tuple of them. With (), it is given None.
+        gives: A kind of data.
+        run: `run(data, options, context)` gives the value.
+        options: A frozen dataclass whose fields are made with `option`.
+        citation: Goes into the provenance and the report.
+        requires: `requires(data)` says why it cannot work, as in "it needs cognate sets", or None.
+        default_for: `default_for(data)` is true where a pipeline should take this step unasked. A
+            method that gives the kind that it takes is used only to supply what a later one
+            `requires`.
+        memory: `memory(data, options)` gives the bytes that it needs beyond its input, so that work
+            that cannot fit is refused at once.
+        compare_up_to: The most taxa on which `compare` runs it unasked, if it gives a tree, splits,
+            a network or a table. 0 means only on request.
+        compare_if: `compare_if(data)` narrows that by the user's input.
+        calibrated: Its events pass a test with a known error rate, so `compare` does not resample
+            it, and calls them supported unless their own `support` is under 0.9.
+        prepares: It changes the input before anything else sees it, whenever one of its options is
+            given.
+        sorts_taxa: It orders the taxa by name itself, which spares a copy of a large input.
+        reweighted: A quicker `run` for the bootstrap: `reweighted(data, options, counts)` gives a
+            value, or None, for each row of `counts[replicate, unit]`.
+
+    >>> def star(data, options, context):
+    ...     return Tree([len(data.taxa)] * len(data.taxa) + [-1], taxa=data.taxa)
+    >>> method = Method("star", "No structure.", takes=Tree, gives=Tree, run=star)
+    >>> to_newick(run(method, "((A,B),C);").value)
+    '(A,B,C);'
+    """
 
     name: str
     summary: str
     _: KW_ONLY
-    # A method that takes () makes its data from nothing, and is given None.
     takes: type[Data] | tuple[type[Data], ...]
     gives: type[Data]
     run: Callable[[Any, Any, Any], Data] | str
     options: type = NoOptions
     citation: str = ""
-    # Why it cannot work on this data, as in "it needs cognate sets"; None if it can.
     requires: Callable[[Any], str | None] | None = None
-    # Whether a pipeline should use it, unasked, as the next step from this data. One that gives
-    # the kind that it takes is used only to supply what a later method `requires`.
     default_for: Callable[[Any], bool] | None = None
-    # The bytes that it will need beyond its input: memory(data, options).
     memory: Callable[[Any, Any], float] | None = None
-    # `compare` runs a method that gives a tree, splits, a network or a table, unasked, on up to
-    # this many taxa; 0 means only on request. `compare_if` can narrow that by the user's input.
     compare_up_to: float = inf
     compare_if: Callable[[Data], bool] | None = None
-    # It reports only events that pass a test with a known error rate.
     calibrated: bool = False
-    # It changes the input before anything else sees it, whenever one of its options is given.
     prepares: bool = False
-    # It puts the taxa in order of name itself, which spares a sorted copy of a large input.
     sorts_taxa: bool = False
-    # A quicker way to `run` on bootstrap replicates: reweighted(data, options, counts) gives a
-    # value for each row of counts[replicate, unit], or None where a replicate has none.
     reweighted: Callable[[Any, Any, Ints], Iterable[Data | None]] | str | None = None
 
     @property
     def inputs(self) -> tuple[type[Data], ...]:
+        """The kinds that it takes, always as a tuple."""
         return self.takes if isinstance(self.takes, tuple) else (self.takes,)
 
     def objection(self, data: Data) -> str | None:
+        """Why it cannot work on this data; None if it can."""
         return self.requires(data) if self.requires else None
 
 
 @dataclass(frozen=True)
 class Format:
-    """A way to read or write files."""
+    """A way to read or write files.
+
+    Args:
+        name: What the user types.
+        summary: One sentence.
+        extensions: With their dots. The first goes on the files that retiphy names.
+        sniff: `sniff(file)` tells by `file.head` whether a file is in this format. Without it, the
+            extension decides.
+        read: `read(file)` gives the data in an `InputFile`.
+        options: The class of its reading options, which it gets from `file.options(CLASS)`.
+        binary: Its files are not text: `sniff` looks at `file.content`, before any is decoded.
+        write: `write(result, stream, options)` writes the bytes of a `Result`, given `DrawOptions`.
+        writes: The kinds that it can write.
+        writes_comparison: `write` also takes a `Comparison`.
+        standard_for: The kinds for which `compare` saves this format beside the JSON.
+        draw: `draw(result, axes, options)` puts the figure on Matplotlib axes, new ones for None.
+
+    >>> def names(file):
+    ...     return Table([{"taxon": line} for line in file.text.splitlines()])
+    >>> Format("names", "A taxon a line.", extensions=(".names",), read=names).name
+    'names'
+    """
 
     name: str
     summary: str
     _: KW_ONLY
-    # With their dots. The first is the one that retiphy gives to the files that it names.
     extensions: tuple[str, ...]
-    # Whether a file is in this format, judged by `file.head`. Without it, the extension decides.
     sniff: Callable[[Any], bool] | str | None = None
     read: Callable[[Any], Data] | str | None = None
-    # The class of the options that it is read with, which it gets from `file.options(CLASS)`.
     options: type = NoOptions
-    # Its files are not text: `sniff` looks at `file.content`, before any text is decoded.
     binary: bool = False
-    # write(result, stream, options), for a Result whose value is one of `writes`, or for a
-    # Comparison if `writes_comparison`.
     write: Callable[[Any, BinaryIO, Any], None] | str | None = None
     writes: tuple[type[Data], ...] = ()
     writes_comparison: bool = False
-    # The kinds for which `compare` saves this format beside the JSON.
     standard_for: tuple[type[Data], ...] = ()
-    # draw(result, axes, options) puts the figure on Matplotlib axes (new ones for None).
     draw: Callable[[Any, Any, Any], Any] | str | None = None
 
 
 @dataclass(frozen=True)
 class Metric:
-    """How far apart two results on the same taxa are: `measure(first, second)`, 0 if alike."""
+    """How far apart two results on the same taxa are.
+
+    Args:
+        name: What `compare` calls it.
+        summary: One sentence.
+        takes: The kinds that it compares.
+        measure: `measure(first, second)` gives a number, 0 if they are alike.
+        citation: Goes into the report.
+
+    >>> def split_gap(first, second):
+    ...     return abs(len(first.splits()) - len(second.splits()))
+    >>> Metric("split-gap", "How many more splits.", takes=(Tree,), measure=split_gap).name
+    'split-gap'
+    """
 
     name: str
     summary: str
@@ -149,10 +206,22 @@ class Metric:
 
 @dataclass(frozen=True)
 class WordDistance:
-    """`measure(first, second, options)` gives a matrix: each of `first` against each of `second`.
+    """How unlike two words are: 0 if alike and about 1 if unrelated, whichever comes first.
 
-    Like words are at 0 and unrelated ones at about 1, whichever comes first. `second is first`
-    when a square is wanted. The options are those of the method of the same name, if there is one.
+    Args:
+        name: What the user types. A method of the same name supplies its options.
+        summary: One sentence.
+        measure: `measure(first, second, options)` gives a matrix of each of `first` against each of
+            `second`. `second is first` when a square is wanted.
+        citation: Goes into the provenance and the report.
+        prepare: `prepare(words, options, context)` runs once, and gives what `measure` gets for
+            each `Word`: a hashable value, or None if it cannot be measured. Equal values are
+            measured once.
+
+    >>> def initials(first, second, options):
+    ...     return np.array([[a.form[0] != b.form[0] for b in second] for a in first], float)
+    >>> WordDistance("initials", "0 for the same first letter.", measure=initials).name
+    'initials'
     """
 
     name: str
@@ -160,6 +229,4 @@ class WordDistance:
     _: KW_ONLY
     measure: Callable[[Sequence[Any], Sequence[Any], Any], Floats] | str
     citation: str = ""
-    # prepare(words, options, context) runs once, and gives what `measure` gets in place of each
-    # `Word`: a hashable value, or None if it cannot be measured. Equal values are measured once.
     prepare: Callable[[Sequence[Word], Any, Any], Sequence[Hashable]] | str | None = None

@@ -142,7 +142,11 @@ class Registry:
 
 @cache
 def installed() -> Registry:
-    """This process's registry, filled on first use."""
+    """What the plugins declare, by name: `kinds`, `methods`, `formats`, `metrics` and so on.
+
+    >>> installed().methods["nj"].gives is Tree
+    True
+    """
     registry = Registry()
     registry.add_installed()
     return registry

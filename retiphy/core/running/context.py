@@ -16,9 +16,14 @@ class Context(Environment):
     Args:
         seed: Draw every random number from it.
         threads: Use at most this many cores.
+        scheduler: The address of the user's Dask scheduler, which `replicate` uses.
         groups: The group of each taxon that has one.
         outgroup: The taxa to root at.
-        backbone: The user's own tree.
+        backbone: The user's own tree, as read: its taxa need not be the input's.
+        set: The user's options for any step, by method.
+        via: The steps that the user chose.
+        registry: What is installed.
+        files: Every file that the analysis has read, with its value if it is a further input.
 
     >>> context = Context(seed=1)
     >>> context.note("Two words had no form.")

@@ -50,6 +50,7 @@ class Environment:
         return replace(self, threads=1, scheduler=None)
 
     def word_distance(self, name: str) -> WordDistance:
+        """The word distance of this name, whose citation enters the provenance."""
         distance = self.registry.word_distances[name]
         self.citations.append(distance.citation)
         return distance

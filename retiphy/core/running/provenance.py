@@ -18,6 +18,18 @@ _checksums: WeakKeyDictionary[Data, str] = WeakKeyDictionary()
 
 @dataclass(frozen=True)
 class Step:
+    """One method's part in a result.
+
+    Args:
+        method: Its name.
+        package: The plugin that it came from.
+        options: Every option, as it was used.
+        citations: What to cite for it.
+
+    >>> run("simulate").history.steps[0].package
+    'retiphy'
+    """
+
     method: str
     package: str
     options: Mapping[str, object]

@@ -21,9 +21,17 @@ _GROWTH, _PROBE = 8, 64
 def replicate(
     work: Callable[[Environment, range], list[Outcome]], count: int, context: Environment, task: str
 ) -> list[Outcome]:
-    """The outcomes of replicates 0 to count - 1, in order, from `work(context, batch)`.
+    """The outcomes of independent replicates, in order, from the user's cores or cluster.
 
-    A replicate must depend on its number and the seed alone, since the batches vary with speed.
+    Args:
+        work: `work(context, batch)` gives a list with an outcome for each number in a range. An
+            outcome must depend on its number and the seed alone, since batches vary with speed.
+        count: How many, numbered from 0.
+        context: The method's.
+        task: What the terminal calls the work.
+
+    >>> replicate(lambda context, batch: [n * n for n in batch], 4, Context(), "squaring")
+    [0, 1, 4, 9]
     """
     outcomes: list[Outcome] = []
     with progress(task, count) as advance:

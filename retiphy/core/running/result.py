@@ -19,14 +19,27 @@ Value = TypeVar("Value", bound=Data, covariant=True)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(Generic[Value]):
+    """A value with its history, as `run` gives it.
+
+    Args:
+        value: The tree, network or other data.
+        history: How it came about; `provenance` has it as plain values.
+        notes, findings: Caveats and conclusions, as sentences.
+        groups: The group of each taxon that has one.
+        distances: The distances that the value was built from, if it was.
+        saved: What a saved result recorded, which stands in place of working it out again.
+
+    >>> result = run("hamming", CharacterMatrix([[0, 1], [1, 1]], taxa=("A", "B")))
+    >>> result.value["A", "B"], result.provenance["steps"][0]["method"]
+    (0.5, 'hamming')
+    """
+
     value: Value
     history: Provenance = field(default_factory=Provenance)
     notes: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
     groups: Mapping[str, str] = field(default_factory=dict)
-    # The distances that the value was built from, if it was.
     distances: DistanceMatrix | None = None
-    # What a saved result recorded, which stands in place of working it out again.
     saved: Mapping[str, Any] = field(default_factory=dict)
 
     @staticmethod

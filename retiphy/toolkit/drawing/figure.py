@@ -17,6 +17,8 @@ from retiphy.toolkit.drawing.palette import Palette
 from retiphy.toolkit.drawing.scene import Scene
 from retiphy.toolkit.drawing.svg import render_svg
 
+__all__ = ["draw", "render_figure"]
+
 # A comparison asks for each figure twice: for its own file, and for the report.
 latest: WeakKeyDictionary[Data, tuple[Mapping[str, str], DrawOptions, Scene]] = WeakKeyDictionary()
 
@@ -29,7 +31,16 @@ def scene_of(result: Result[Data], options: DrawOptions) -> Scene:
 
 
 def render_figure(result: Result[Data], file_format: str, options: DrawOptions) -> bytes:
-    """The figure as svg, pdf or png. Matplotlib is imported only where it is needed."""
+    """A figure as the bytes of a file. Matplotlib is imported only where it is needed.
+
+    Args:
+        result: Of a kind that has a `figure` or a `plot`.
+        file_format: "svg", "pdf" or "png".
+        options: The user's.
+
+    >>> b"<svg" in render_figure(Result(read("((A,B),C);")), "svg", DrawOptions())
+    True
+    """
     if file_format == "svg" and not installed().kind_of(type(result.value)).plot:
         return render_svg(scene_of(result, options)).encode()
     from retiphy.toolkit.drawing.mpl import render_file
@@ -38,7 +49,18 @@ def render_figure(result: Result[Data], file_format: str, options: DrawOptions) 
 
 
 def draw(result: Result[Data], axes: Any, options: DrawOptions) -> Any:
-    """Put the figure on Matplotlib axes, new ones for None."""
+    """Put the figure on Matplotlib axes, new ones for None.
+
+    Args:
+        result: Of a kind that has a `figure` or a `plot`.
+        axes: Where to draw. They are returned.
+        options: The user's.
+
+    >>> from matplotlib.figure import Figure
+    >>> axes = Figure().subplots()
+    >>> draw(Result(read("((A,B),C);")), axes, DrawOptions()) is axes
+    True
+    """
     from matplotlib import pyplot
 
     from retiphy.toolkit.drawing.mpl import fill

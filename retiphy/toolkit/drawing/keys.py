@@ -1,4 +1,8 @@
-"""What explains a drawing, stacked beneath it: scale bar, axis, legend and notes."""
+"""What explains a drawing, stacked beneath it: scale bar, axis, legend and notes.
+
+Attributes:
+    NEGATIVE_LENGTHS: The note for a figure that draws them as zero.
+"""
 
 import math
 import textwrap
@@ -10,12 +14,29 @@ from retiphy.toolkit.drawing.lettering import measure
 from retiphy.toolkit.drawing.palette import Palette
 from retiphy.toolkit.drawing.scene import MUTED, Label, Lines, Scene, line_pitch, polylines
 
+__all__ = [
+    "NEGATIVE_LENGTHS",
+    "add_axis",
+    "add_scale_bar",
+    "add_title",
+    "as_fractions",
+    "key_size",
+    "support_texts",
+]
+
 NEGATIVE_LENGTHS = "Negative lengths are drawn as zero."
 _GAP = 7.0
 
 
 def key_size(scene: Scene) -> float:
-    """A font size that can still be read when the whole page is in view."""
+    """A font size that can still be read when the whole page is in view.
+
+    Args:
+        scene: The drawing so far.
+
+    >>> key_size(Scene())
+    7.5
+    """
     low, high = scene.bounds()
     return round(min(max(7.5, (high - low).real / 85), 20), 1)
 
@@ -26,7 +47,16 @@ def add_below(scene: Scene, key: Scene) -> None:
 
 
 def add_scale_bar(scene: Scene, scale: float) -> None:
-    """A bar of a round length, for a drawing with `scale` points to the unit."""
+    """Put a bar of a round length under a drawing.
+
+    Args:
+        scene: The drawing.
+        scale: Its points to the unit.
+
+    >>> add_scale_bar(scene := Scene(), 100)
+    >>> scene.marks[-1].text
+    '0.5'
+    """
     size = key_size(scene)
     length = round_step(9 * size / scale)
     end = length * scale
@@ -43,7 +73,20 @@ def add_scale_bar(scene: Scene, scale: float) -> None:
 def add_axis(
     scene: Scene, origin: complex, scale: float, span: tuple[float, float], title: str, size: float
 ) -> None:
-    """A level axis with zero at `origin`. With a negative `scale` it runs to the left."""
+    """A level axis with zero at `origin`. With a negative `scale` it runs to the left.
+
+    Args:
+        scene: The drawing.
+        origin: The point that stands for zero.
+        scale: Points to the unit.
+        span: The lowest and highest values.
+        title: What it measures.
+        size: The font size.
+
+    >>> _ = add_axis(scene := Scene(), 0j, 100, (0, 2), "years", 8)
+    >>> [mark.text for mark in scene.marks[2:]]
+    ['0', '0.5', '1', '1.5', '2', 'years']
+    """
     low, high = span
     room = size * (1.5 + max(measure(number(float(f"{end:.3g}"))).width for end in span))
     step = round_step(2.5 * room / abs(scale))
@@ -80,6 +123,16 @@ def add_legend(scene: Scene, palette: Palette) -> None:
 
 
 def add_title(scene: Scene, title: str) -> None:
+    """Put a heading above a drawing.
+
+    Args:
+        scene: The drawing.
+        title: One line.
+
+    >>> add_title(scene := Scene(), "Celtic")
+    >>> scene.marks[0].text
+    'Celtic'
+    """
     label = Label(title, 0, 1.3 * key_size(scene))
     scene.paste(Scene([label]), scene.bounds()[0] - 1j * (_GAP + line_pitch([title], label.size)))
 
@@ -97,12 +150,26 @@ def add_notes(scene: Scene) -> None:
 
 
 def as_fractions(support: Floats) -> Floats:
-    """Support from 0 to 1, also where it was given in percent."""
+    """Support from 0 to 1, also where it was given in percent.
+
+    Args:
+        support: All the values of one tree or network.
+
+    >>> as_fractions(np.array([50.0, 100.0])).tolist()
+    [0.5, 1.0]
+    """
     return support / 100 if (support > 1).any() else support
 
 
 def support_texts(support: Floats) -> dict[int, str]:
-    """In percent, by position, where there is any."""
+    """Support as labels in percent, by position, where there is any.
+
+    Args:
+        support: All the values of one tree or network.
+
+    >>> support_texts(np.array([np.nan, 0.95]))
+    {1: '95'}
+    """
     percent = 100 * as_fractions(support)
     return {index: f"{percent[index]:.0f}" for index in np.flatnonzero(percent >= 0).tolist()}
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from PIL import ImageFont
 
+__all__ = ["measure", "name_size"]
+
 FAMILY = "DejaVu Sans"
 """Ships with Matplotlib and covers IPA. Its substitutes, Arial and Helvetica, are narrower."""
 
@@ -27,7 +29,14 @@ class Extent(NamedTuple):
 
 
 def name_size(taxa: int) -> float:
-    """The font size of taxon names, in points."""
+    """The font size of taxon names, in points.
+
+    Args:
+        taxa: How many the figure shows.
+
+    >>> name_size(30)
+    8.0
+    """
     return 9.0 if taxa <= 20 else 8.0 if taxa <= 45 else 7.0
 
 
@@ -38,7 +47,14 @@ def printable(text: str) -> str:
 
 @lru_cache(maxsize=65536)
 def measure(text: str) -> Extent:
-    """The line box of the text, grown to hold stacked accents and letters from other fonts."""
+    """The `width`, `ascent` and `descent` of text at font size 1, stacked accents included.
+
+    Args:
+        text: One line.
+
+    >>> measure("Welsh").width > measure("Irish").width
+    True
+    """
     text = printable(text)
     width = _SLACK * sum(map(_advance, text))
     if text.isascii():

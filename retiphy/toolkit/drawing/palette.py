@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from retiphy.toolkit import Bools
 from retiphy.toolkit.drawing.scene import INK, Anchor, Label, Mark, Points, Shapes
 
+__all__ = ["Palette", "ramp"]
+
 # From the colour-blind-safe schemes of Okabe and Ito and of Paul Tol; the pale ones are darkened
 # until they can be read as text. No twelve colours are distinct to everyone, hence the symbols.
 _COLOURS = (
@@ -31,7 +33,16 @@ _RAMP = np.array(
 
 
 class Palette:
-    """The colour and symbol of each taxon. Groups get theirs in order of name."""
+    """The colour and symbol of each taxon. Groups get theirs in order of name.
+
+    Args:
+        taxa: Those in the figure.
+        groups: The group of each taxon that has one.
+
+    >>> palette = Palette(["Irish", "Welsh"], {"Irish": "Goidelic"})
+    >>> palette.colour(palette.group_of("Irish"))
+    '#0072b2'
+    """
 
     def __init__(self, taxa: Sequence[str], groups: Mapping[str, str] | None) -> None:
         self._group = {taxon: groups[taxon] for taxon in taxa if groups and taxon in groups}
@@ -39,12 +50,15 @@ class Palette:
 
     @property
     def groups(self) -> list[str]:
+        """Their names, in order."""
         return list(self._rank)
 
     def group_of(self, taxon: str) -> str | None:
+        """The taxon's group, if it has one."""
         return self._group.get(taxon)
 
     def colour(self, group: str | None) -> str:
+        """The group's colour; ink for None."""
         return INK if group is None else _COLOURS[self._rank[group] % len(_COLOURS)]
 
     def clade_colours(self, parent: Sequence[int], taxa: Sequence[str]) -> list[str]:
@@ -85,13 +99,21 @@ class Palette:
         return Label(taxon, complex(at), size, anchor, angle, colour, {"taxon": taxon})
 
     def symbol(self, group: str | None, at: complex, radius: float) -> Shapes:
+        """The group's symbol, centred on `at`."""
         shape = _SYMBOLS[0 if group is None else self._rank[group] % len(_SYMBOLS)]
         corners: Points = at + radius * shape[None, :]
         return Shapes(corners, self.colour(group))
 
 
 def ramp(fractions: NDArray[np.float64]) -> NDArray[np.uint8]:
-    """RGB for values from 0 (dark) to 1 (light)."""
+    """RGB for values from 0 (dark) to 1 (light).
+
+    Args:
+        fractions: An array of any shape.
+
+    >>> ramp(np.array([0.0])).tolist()
+    [[8, 29, 88]]
+    """
     stops, levels = np.linspace(0, 1, len(_RAMP)), np.linspace(0, 1, 256)
     table = np.column_stack([np.interp(levels, stops, channel) for channel in _RAMP.T])
     return table.round().astype(np.uint8)[(np.clip(fractions, 0, 1) * 255).astype(np.uint8)]

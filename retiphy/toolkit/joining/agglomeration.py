@@ -18,9 +18,17 @@ _LARGEST_SUM = 1e300
 def build_tree(
     matrix: Floats, order: Sequence[int] | None = None, rule: int = NJ, threads: int = 1
 ) -> tuple[Ints, Floats]:
-    """The `parent` and `length` of a `Tree` whose leaves are the matrix's rows in `order`.
+    """The `parent` and `length` of a `Tree`. Ties go to earlier leaves; lengths may be negative.
 
-    Ties go to the earlier leaves. Lengths may be negative.
+    Args:
+        matrix: Square distances.
+        order: The row of each leaf; by default, all rows in turn.
+        rule: `NJ`, `BIONJ` or `UPGMA`.
+        threads: The most to use.
+
+    >>> parent, length = build_tree(np.array([[0, 3, 4], [3, 0, 5], [4, 5, 0]]))
+    >>> to_newick(Tree(parent, length, taxa=("A", "B", "C")))
+    '(A:1,B:2,C:3);'
     """
     state = start(matrix, order, rule, threads)
     last = 2 if rule == UPGMA else 3
@@ -30,7 +38,14 @@ def build_tree(
 
 
 def start(matrix: Floats, order: Sequence[int] | None, rule: int = NJ, threads: int = 1) -> State:
-    """Every taxon in a cluster of its own."""
+    """The state of a joining that is to be taken step by step: each taxon in its own cluster.
+
+    Args:
+        matrix, order, rule, threads: As for `build_tree`.
+
+    >>> start(1 - np.eye(5), None).sums[:5].tolist()
+    [4.0, 4.0, 4.0, 4.0, 4.0]
+    """
     leaves = np.arange(len(matrix), dtype="u8") if order is None else np.array(order, "u8")
     taxa = leaves.size
     rows = steps.capacity(taxa)
@@ -66,6 +81,13 @@ def start(matrix: Floats, order: Sequence[int] | None, rule: int = NJ, threads: 
 
 
 def finish(state: State) -> tuple[Ints, Floats]:
-    """Close the tree over the last three clusters or fewer."""
+    """Close the tree over the last three clusters or fewer, and give `parent` and `length`.
+
+    Args:
+        state: From `start`.
+
+    >>> finish(start(1 - np.eye(3), None))[0].tolist()
+    [3, 3, 3, -1]
+    """
     nodes = steps.finish(state)
     return state.parent[:nodes], state.length[:nodes]

@@ -111,7 +111,14 @@ def _pull_factor(rule: int, live: int) -> float:
 
 @step
 def closest(state: State) -> tuple[int, int]:
-    """The earlier and later row of the best pair. The first pair within the tolerance wins."""
+    """The earlier and later row of the best pair. The first pair within the tolerance wins.
+
+    Args:
+        state: From `start`.
+
+    >>> closest(start(1 - np.eye(4), None))
+    (0, 1)
+    """
     tally, pull, bound = state.tally[0], state.pull, state.bound
     drift, tolerance = tally.drift, tally.tolerance
     newest = tally.rows - 1
@@ -180,7 +187,17 @@ def read_row(state: State, i: int, out: NDArray[np.float64]) -> None:
 
 @step
 def join(state: State, i: int, j: int) -> None:
-    """Replace rows i < j by their parent. This may renumber the rows."""
+    """Replace rows i < j by their parent. This may renumber the rows.
+
+    Args:
+        state: From `start`.
+        i, j: The two rows.
+
+    >>> state = start(1 - np.eye(4), None)
+    >>> join(state, 1, 2)
+    >>> finish(state)[0].tolist()
+    [5, 4, 4, 5, 5, -1]
+    """
     tally, sums, pull = state.tally[0], state.sums, state.pull
     new = tally.rows
     first, second, merged = state.row[i], state.row[j], state.row[new]
@@ -218,7 +235,17 @@ def join(state: State, i: int, j: int) -> None:
 
 @step
 def remove(state: State, i: int) -> None:
-    """Take row i out, leaving its node without a parent. This may renumber the rows."""
+    """Take row i out, leaving its node without a parent. This may renumber the rows.
+
+    Args:
+        state: From `start`.
+        i: The row.
+
+    >>> state = start(1 - np.eye(4), None)
+    >>> remove(state, 0)
+    >>> finish(state)[0].tolist()
+    [-1, 4, 4, 4, -1]
+    """
     read_row(state, i, state.spare)
     for k in range(state.tally[0].rows):
         state.sums[k] -= state.spare[k]
@@ -280,7 +307,17 @@ def _squeeze(state: State) -> None:
 
 @step
 def join_down_to(state: State, live: int) -> None:
-    """Join the best pair until `live` clusters are left."""
+    """Join the best pair until `live` clusters are left.
+
+    Args:
+        state: From `start`.
+        live: At least 3, or 2 for UPGMA.
+
+    >>> state = start(1 - np.eye(4), None)
+    >>> join_down_to(state, 3)
+    >>> finish(state)[0].tolist()
+    [4, 4, 5, 5, 5, -1]
+    """
     while state.tally[0].live > live:
         i, j = closest(state)
         join(state, i, j)

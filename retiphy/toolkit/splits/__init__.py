@@ -8,9 +8,20 @@ from retiphy import SplitSystem
 from retiphy.toolkit import Ints, are_arcs
 from retiphy.toolkit.splits.graph import SplitGraph, lay_out_splits
 
+__all__ = ["SplitGraph", "split_graph"]
+
 
 def split_graph(splits: SplitSystem, outline: bool | None = None) -> SplitGraph:
-    """The nodes, edges and coordinates of the figure. A large one is an outline by default."""
+    """The nodes, edges and coordinates of a split network's figure.
+
+    Args:
+        splits: Those of weight zero or less get no edge.
+        outline: Whether to give only the boundary of a circular system; by default, if it is large.
+
+    >>> box = SplitSystem([[0, 1, 1, 0], [0, 0, 1, 1]], [1, 2], taxa=("A", "B", "C", "D"))
+    >>> len(split_graph(box).edges)
+    4
+    """
     return lay_out_splits(splits.sides, splits.weights, _cycle(splits), outline)
 
 

@@ -21,20 +21,28 @@ _GOLDEN = 0.6180339887
 
 @dataclass(frozen=True)
 class SplitGraph:
-    """Nodes at `coordinates` (x, y; in units of split weight), and `edges` between them."""
+    """What `split_graph` gives. All edges of a split are parallel and as long as its weight.
+
+    Args:
+        coordinates: Each node's x and y, in units of split weight.
+        edges: Pairs of nodes.
+        edge_split: For each edge, the row of its split.
+        taxon_node: For each taxon, its node. Taxa may share a node, or sit on an inner one.
+        taxon_angle: For each taxon, the direction that leads away from the graph.
+        boundary: Of an outline: its nodes, once around.
+        omitted: Light splits that were left out because the graph would have been too large.
+
+    >>> split_graph(SplitSystem([[0, 1, 1]], [1], taxa=("A", "B", "C"))).taxon_node.tolist()
+    [0, 1, 1]
+    """
 
     coordinates: Floats
     edges: Ints
     edge_split: Ints
-    """For each edge, the row of its split."""
     taxon_node: Ints
-    """For each taxon, its node. Taxa may share a node, or sit on an inner one."""
     taxon_angle: Floats
-    """For each taxon, the direction that leads away from the graph."""
     boundary: tuple[int, ...] = ()
-    """Of an outline: its nodes, once around."""
     omitted: tuple[int, ...] = ()
-    """Light splits that were left out because the graph would have been too large."""
 
     @property
     def is_outline(self) -> bool:

@@ -8,6 +8,8 @@ import numpy as np
 from retiphy.toolkit import Floats, Ints
 from retiphy.toolkit.kernels import kernel
 
+__all__ = ["circular_ordering"]
+
 # Scores this close, for each taxon and relative to the largest distance, are tied. The first
 # one met then wins, so that rounding, and with it the scale of the input, decides nothing.
 TIE = 1e-13
@@ -18,6 +20,12 @@ def circular_ordering(distances: Floats) -> Ints:
 
     The cycle starts at row 0 and goes on to the lower of its two neighbours. Ties follow the
     order of the rows. Takes O(n^3) time and two copies of the matrix.
+
+    Args:
+        distances: A square matrix.
+
+    >>> circular_ordering(read("((A,B),(C,D));").distances()).tolist()
+    [0, 1, 2, 3]
     """
     n = len(distances)
     if n <= 3:

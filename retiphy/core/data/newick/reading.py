@@ -43,9 +43,16 @@ def parse_newick(
     end: int | None = None,
     weights: list[float] | None = None,
 ) -> Iterator[Tree | Network]:
-    """Each tree or network in text[start:end]. Names stay as written, underscores included.
+    """Each tree or network in Newick text. Names stay as written, underscores included.
 
-    `weights` gains each one's weight, from [&W 0.9], or NaN.
+    Args:
+        text: Any number of them.
+        rename: Gives the taxon for a leaf's label.
+        start, end: The part of the text to read.
+        weights: A list that gains each one's weight, from [&W 0.9], or NaN.
+
+    >>> [tree.taxa for tree in parse_newick("(a,b);(a,c);", str.upper)]
+    [('A', 'B'), ('A', 'C')]
     """
     weights, weight = [] if weights is None else weights, nan
     end = len(text) if end is None else end

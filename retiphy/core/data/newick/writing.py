@@ -19,7 +19,14 @@ def quote(name: str) -> str:
 
 
 def hybrid_tags(network: Network) -> dict[int, int]:
-    """The k of each reticulation's #Hk. They follow the order of the events."""
+    """The k of each reticulation's #Hk. They follow the order of the events.
+
+    Args:
+        network: The network that is to be written.
+
+    >>> list(hybrid_tags(read("((A,(B)#H7),(#H7,C));")).values())
+    [1]
+    """
     reticulations = network.reticulations
     known = set(reticulations)
     nodes = [event.node for event in network.events if event.node in known]
@@ -31,8 +38,13 @@ def to_newick(
 ) -> str:
     """One line, with support as node labels and shares in the third field of a hybrid edge.
 
-    `names` gives the text to write for each taxon, in place of its quoted name. With
-    `comments`, annotations are written as FigTree reads them.
+    Args:
+        graph: A tree or a network.
+        names: The text to write for each taxon, in place of its quoted name.
+        comments: Whether to write annotations, as FigTree reads them.
+
+    >>> to_newick(read("(('Old Irish',Manx),Welsh);"))
+    "(('Old Irish',Manx),Welsh);"
     """
     leaves = [names[taxon] if names else quote(taxon) for taxon in graph.taxa]
     labels, tags = (graph.labels, {}) if isinstance(graph, Tree) else ({}, hybrid_tags(graph))

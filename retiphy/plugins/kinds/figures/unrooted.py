@@ -22,7 +22,7 @@ from retiphy.toolkit.drawing.scene import (
     line_pitch,
     polylines,
 )
-from retiphy.toolkit.splits.graph import SplitGraph
+from retiphy.toolkit.splits import SplitGraph
 
 _LEVEL_LABELS_UP_TO = 36
 _PATIENCE = 30.0

@@ -7,9 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from retiphy.plugins.networks.hybridization import HybridizationOptions, triplets
-from retiphy.toolkit import Bools, Floats, Ints, clade_masks
-from retiphy.toolkit.joining import agglomeration
-from retiphy.toolkit.joining import steps as joining
+from retiphy.toolkit import Bools, Floats, Ints, clade_masks, joining
 
 FEWEST_TAXA = 5
 # More taxa than this, and no two of them exact neighbours: the distances are noisy.
@@ -67,7 +65,7 @@ class _Search:
         options: HybridizationOptions,
         only: Collection[int] | None,
     ) -> None:
-        self.state = state = agglomeration.start(matrix, list(rows.values()))
+        self.state = state = joining.start(matrix, list(rows.values()))
         self.taxa, self.only = len(rows), only
         self.node, self.depth = state.row["node"], state.row["depth"]
         self.clusters = [1 << taxon for taxon in rows]
@@ -127,7 +125,7 @@ class _Search:
 
     def without_hybrids(self) -> Run:
         joining.join_down_to(self.state, 3)
-        parent, length = agglomeration.finish(self.state)
+        parent, length = joining.finish(self.state)
         clusters = clade_masks(parent.tolist(), self.clusters)
         return Run(parent.tolist(), length.tolist(), clusters, [])
 
@@ -162,7 +160,7 @@ class _Search:
         joining.remove(self.state, h)
 
     def _finish(self) -> Run:
-        parent, length = agglomeration.finish(self.state)
+        parent, length = joining.finish(self.state)
         if tops := np.flatnonzero(parent == len(self.clusters)).tolist():
             self.clusters.append(sum(self.clusters[top] for top in tops))
         return Run(parent.tolist(), length.tolist(), self.clusters, self.hybrids)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retiphy.toolkit import Bools, Floats, Ints
-from retiphy.toolkit.joining.steps import RELATIVE_TOLERANCE
+from retiphy.toolkit.joining import RELATIVE_TOLERANCE
 from retiphy.toolkit.kernels import kernel
 
 # Files round their distances. Those that agree this well count as exact, and a pair that is
