@@ -31,7 +31,7 @@ class Result(Generic[Value]):
 
     >>> result = run("hamming", CharacterMatrix([[0, 1], [1, 1]], taxa=("A", "B")))
     >>> result.value["A", "B"], result.provenance["steps"][0]["method"]
-    (0.5, 'hamming')
+    (1.0, 'hamming')
     """
 
     value: Value

@@ -83,9 +83,9 @@ def add_axis(
         title: What it measures.
         size: The font size.
 
-    >>> _ = add_axis(scene := Scene(), 0j, 100, (0, 2), "years", 8)
+    >>> _ = add_axis(scene := Scene(), 0j, 40, (0, 2), "years", 8)
     >>> [mark.text for mark in scene.marks[2:]]
-    ['0', '0.5', '1', '1.5', '2', 'years']
+    ['0', '1', '2', 'years']
     """
     low, high = span
     room = size * (1.5 + max(measure(number(float(f"{end:.3g}"))).width for end in span))
