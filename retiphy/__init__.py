@@ -2,6 +2,10 @@
 
 Attributes:
     hookimpl: The decorator of a plugin's hooks, such as `retiphy_methods`.
+
+>>> @hookimpl
+... def retiphy_metrics():
+...     return [Metric("mine", "My distance.", takes=(Tree,), measure="mine:distance")]
 """
 
 from importlib import import_module

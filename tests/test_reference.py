@@ -45,7 +45,7 @@ def test_the_docstring_names_each_parameter(module, value):
         assert [name for name, (_, member) in members if not member.__doc__] == []
 
 
-@pytest.mark.parametrize(("module", "value"), NAMES)
+@pytest.mark.parametrize(("module", "value"), [(retiphy, retiphy), *NAMES])
 def test_the_example_runs(module, value, scratch):
     homes = retiphy, *([scene] if ".drawing" in module.__name__ else []), module
     scope = {name: getattr(home, name) for home in homes for name in home.__all__}
