@@ -18,7 +18,10 @@ class Traits(retiphy.Data):
 
     def __post_init__(self):
         super().__post_init__()
-        values = np.array(self.values, float)
+        try:
+            values = np.array(self.values, float)
+        except ValueError:
+            raise retiphy.InvalidData("the values are not a table of numbers") from None
         if not self.traits or values.shape != (len(self.taxa), len(self.traits)):
             raise retiphy.InvalidData("each language needs one value for each trait")
         if np.isinf(values).any():

@@ -92,11 +92,16 @@ def test_saving_loses_nothing(traits, name):
 def test_draw_makes_a_figure_of_the_json(traits):
     retiphy.write(traits, "five.json")
     assert json.loads(Path("five.json").read_text())["kind"] == "traits"
-    shell("draw five.json -o five.svg")
+    shell("draw five.json -o five.svg --title Shapes")
     figure = Path("five.svg").read_text()
-    assert [name for name in traits.taxa + traits.traits if name not in figure] == []
+    assert [name for name in (*traits.taxa, *traits.traits, "Shapes") if name not in figure] == []
     retiphy.write(traits, "five.png", dpi=50)
     assert Path("five.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_layout_that_the_figure_lacks_is_refused(traits):
+    with pytest.raises(retiphy.InputError, match="for traits, --layout must be auto"):
+        retiphy.write(traits, "five.svg", layout="circular")
 
 
 def test_inspect_doubts_a_constant_trait(traits):

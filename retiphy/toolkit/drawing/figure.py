@@ -9,6 +9,7 @@ from retiphy import (
     Data,
     DrawOptions,
     InputError,
+    Kind,
     Result,
 )
 from retiphy.toolkit import installed, listing, load, parts_of
@@ -69,16 +70,29 @@ def draw(result: Result[Data], axes: Any, options: DrawOptions) -> Any:
 
 
 def _picture(result: Result[Data], options: DrawOptions) -> Scene | Callable[[Any], object]:
-    plot = installed().kind_of(type(result.value)).plot
-    return partial(load(plot), result.value) if plot else scene_of(result, options)
+    kind = installed().kind_of(type(result.value))
+    if kind.plot is None:
+        return scene_of(result, options)
+    _check_layout(kind, options)
+    return partial(_plot, load(kind.plot), result.value, options.title)
+
+
+def _plot(plot: Callable[[Any, Any], object], value: Data, title: str | None, axes: Any) -> None:
+    plot(value, axes)
+    if title:
+        axes.set_title(title, parse_math=False)
+
+
+def _check_layout(kind: Kind, options: DrawOptions) -> None:
+    if options.layout not in (choices := ("auto", *kind.layouts)):
+        raise InputError(f"for {kind.name}, --layout must be {listing(choices, 'or')}")
 
 
 def _compose(value: Data, palette: Palette, options: DrawOptions) -> Scene:
     kind = installed().kind_of(type(value))
     if kind.figure is None:
         raise InputError(f"there is no figure for {value.kind}")
-    if options.layout not in (choices := ("auto", *kind.layouts)):
-        raise InputError(f"for {value.kind}, --layout must be {listing(choices, 'or')}")
+    _check_layout(kind, options)
     scene: Scene = load(kind.figure)(value, palette, options)
     keys.add_legend(scene, palette)
     keys.add_notes(scene)
