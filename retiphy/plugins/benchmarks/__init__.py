@@ -1,7 +1,7 @@
 """The scenarios and scores of `retiphy benchmark`."""
 
 from retiphy import Network, Scenario, Score, Table, Tree, Wordlist, hookimpl
-from retiphy.plugins.benchmarks.scenarios import simulated
+from retiphy.plugins.benchmarks.scenarios import canby, marked, planted, simulated
 
 _SCORES = "retiphy.plugins.benchmarks.scores"
 _BASELINES = "retiphy.plugins.benchmarks.baselines"
@@ -9,13 +9,16 @@ _BASELINES = "retiphy.plugins.benchmarks.baselines"
 
 @hookimpl
 def retiphy_scenarios() -> list[Scenario]:
-    return [*simulated.scenarios()]
+    return [s for family in (simulated, canby, marked, planted) for s in family.scenarios()]
 
 
 @hookimpl
 def retiphy_scores() -> list[Score]:
     no_events = f"{_SCORES}.events:no_events"
-    mending = {"mending-edges": f"{_BASELINES}.mending:mending_edges"}
+    contacts = {
+        "mending-edges": f"{_BASELINES}.mending:mending_edges",
+        "lookalike-pairs": f"{_BASELINES}.lookalikes:lookalike_pairs",
+    }
     return [
         Score(
             "events",
@@ -23,9 +26,31 @@ def retiphy_scores() -> list[Score]:
             takes=Network,
             measure=f"{_SCORES}.events:measure",
             summarise=f"{_SCORES}.events:summarise",
-            baselines=mending,
+            baselines=contacts,
             no_answer=no_events,
             plotted=("false events", "recall", "F1"),
+        ),
+        Score(
+            "borne-out",
+            "Events on a real list, against its loan marks.",
+            takes=Network,
+            measure=f"{_SCORES}.marks:measure",
+            baselines=contacts,
+            no_answer=no_events,
+            own_trial=f"{_SCORES}.loans:own_trial",
+            methods=("contact",),
+            plotted=("events", "borne out", "known found"),
+        ),
+        Score(
+            "agreement",
+            "Whether different seeds give the same events.",
+            takes=Network,
+            measure=f"{_SCORES}.agreement:measure",
+            summarise=f"{_SCORES}.agreement:summarise",
+            baselines={"mending-edges": contacts["mending-edges"]},
+            no_answer=no_events,
+            methods=("contact",),
+            plotted=("firm events", "confirmed", "found again"),
         ),
         Score(
             "loans",

@@ -31,7 +31,8 @@ def edit_distance(trial: Trial) -> Table | None:
         apart = family[taxon, None] != family[taxon]
         if words.is_coded or not family.any():
             apart |= ~share_a_set(listed) & (taxon[:, None] != taxon)
-        scored += zip(listed, (likeness(listed) * apart * lends[taxon]).max(axis=1), strict=True)
+        alike = likeness(listed, listed) * apart * lends[taxon]
+        scored += zip(listed, alike.max(axis=1), strict=True)
     return _table(scored, words)
 
 
@@ -68,13 +69,15 @@ def set_frequency(trial: Trial) -> Table | None:
     return _table(scored, words)
 
 
-def likeness(words: list[Word]) -> Floats:
+def likeness(first: list[Word], second: list[Word]) -> Floats:
     """One less the normalised edit distance, over segments if all have them."""
-    segmented = all(word.segments for word in words)
-    forms = [word.segments if segmented else identity(word)[2].lower() for word in words]
-    written = np.array([bool(form) for form in forms])
-    alike = cdist(forms, forms, scorer=normalized_similarity, dtype=np.float64)
-    return np.asarray(alike * np.outer(written, written))
+    segmented = all(word.segments for word in (*first, *second))
+    forms = [
+        [word.segments if segmented else identity(word)[2].lower() for word in words]
+        for words in (first, second)
+    ]
+    alike = cdist(forms[0], forms[1], scorer=normalized_similarity, dtype=np.float64)
+    return np.asarray(alike * np.array([[bool(form)] for form in forms[0]]))
 
 
 def share_a_set(words: list[Word]) -> Bools:
