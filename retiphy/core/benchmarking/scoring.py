@@ -63,7 +63,6 @@ def benchmark(
         scenario, count = plan.scenario, sets or plan.scenario.sets
         if scenario.finite and count > scenario.sets:
             count = scenario.sets
-            notes.append(f"{scenario.name} has only {counted(count, 'data set')}.")
         work = partial(attempt_sets, plan, settings)
         attempts = replicate(work, count, checked.context, scenario.name)
         rows += _rows(plan, attempts, notes, asked=bool(asked))

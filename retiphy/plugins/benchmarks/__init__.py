@@ -60,6 +60,7 @@ def retiphy_scores() -> list[Score]:
             summarise=f"{_SCORES}.loans:summarise",
             baselines={
                 "edit-distance": f"{_BASELINES}.loans:edit_distance",
+                "edit-distance-to-donors": f"{_BASELINES}.loans:edit_distance_to_donors",
                 "set-frequency": f"{_BASELINES}.loans:set_frequency",
                 "guess": f"{_SCORES}.loans:no_loans",
             },

@@ -4,16 +4,15 @@ import csv
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from random import Random
 
 import numpy as np
 
 from retiphy import Bundle, Event, Parent, Trial, Word, Wordlist
 from retiphy.plugins.benchmarks.answers import hidden, with_events
+from retiphy.plugins.benchmarks.sounds import sound_class
 from retiphy.plugins.benchmarks.sources import path_of, wordlist
 from retiphy.toolkit.words.kinship import kinship
-from retiphy.toolkit.words.segments import classes_of
 
 
 @dataclass(frozen=True)
@@ -117,15 +116,11 @@ def _adapted(segments: Sequence[str], native: Counter[str], random: Random) -> t
             adapted.append(sound)
             continue
         for model in ("sca", "dolgo"):
-            if alike := [own for own in native if _class(own, model) == _class(sound, model)]:
+            wanted = sound_class(sound, model)
+            if alike := [own for own in native if sound_class(own, model) == wanted]:
                 adapted += random.choices(alike, [native[own] for own in alike])
                 break
     return tuple(adapted or segments)
-
-
-@cache
-def _class(sound: str, model: str) -> str:
-    return classes_of(sound, model)[0]
 
 
 def _renumbered(like: Wordlist, words: list[Word]) -> Wordlist:

@@ -1,11 +1,11 @@
 """Cognate sets by consonant classes."""
 
 from dataclasses import replace
-from functools import cache
 
 from retiphy import Trial, Wordlist
 from retiphy.plugins.benchmarks.answers import part
-from retiphy.toolkit.words.segments import classes_of, segments_of
+from retiphy.plugins.benchmarks.sounds import sound_class
+from retiphy.toolkit.words.segments import segments_of
 
 _CONSONANTS = frozenset("PTSKMNRWJH")
 
@@ -16,10 +16,9 @@ def two_consonants(trial: Trial) -> Wordlist:
     An initial vowel counts as H, as in Turchin, Peiros and Gell-Mann (2010).
     """
     words = part(trial.data, Wordlist)
-    class_of = cache(lambda sound: classes_of(sound, "dolgo")[0])
     coded = []
     for word, sounds in zip(words.words, segments_of(words.words), strict=True):
-        classes = "".join(map(class_of, sounds))
+        classes = "".join(sound_class(sound, "dolgo") for sound in sounds)
         skeleton = "H" * classes.startswith("V") + "".join(c for c in classes if c in _CONSONANTS)
         coded.append(word._replace(cognates=(skeleton[:2],) if skeleton else ()))
     return replace(words, words=tuple(coded))

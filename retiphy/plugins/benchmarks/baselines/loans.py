@@ -1,6 +1,7 @@
 """Loans by the look of a word, and by where its set is at home."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance.Levenshtein import normalized_similarity
@@ -10,21 +11,22 @@ from scipy.spatial.distance import squareform
 
 from retiphy import Table, Trial, Word, Wordlist
 from retiphy.plugins.benchmarks.answers import find, identity
+from retiphy.plugins.benchmarks.sounds import sound_class
 from retiphy.toolkit import Bools, Floats, Ints
 from retiphy.toolkit.words.kinship import FAMILY_SHARE, kinship
+from retiphy.toolkit.words.segments import segment
 
 
-def edit_distance(trial: Trial) -> Table | None:
-    """A word's greatest likeness to one of the same meaning that it should not resemble.
+def edit_distance_to_donors(trial: Trial) -> Table | None:
+    return edit_distance(trial, trial.facts["donors"]) if "donors" in trial.facts else None
 
-    That is a word of the fact "donors", or else of any other language, which is in another family
-    or another set.
-    """
+
+def edit_distance(trial: Trial, donors: tuple[str, ...] = ()) -> Table | None:
+    """A word's greatest likeness to one of the same meaning in another family or another set."""
     words = find(trial.data, Wordlist)
     if not words or not words.has_forms:
         return None
-    donors, family = trial.facts.get("donors", words.taxa), _named_families(words)
-    lends = np.isin(words.taxa, donors)
+    lends, family = np.isin(words.taxa, donors or words.taxa), _named_families(words)
     scored: list[tuple[Word, float]] = []
     for listed in filter(None, words.by_concept.values()):
         taxon = np.array(words.positions(word.taxon for word in listed))
@@ -70,14 +72,15 @@ def set_frequency(trial: Trial) -> Table | None:
 
 
 def likeness(first: list[Word], second: list[Word]) -> Floats:
-    """One less the normalised edit distance, over segments if all have them."""
-    segmented = all(word.segments for word in (*first, *second))
-    forms = [
-        [word.segments if segmented else identity(word)[2].lower() for word in words]
-        for words in (first, second)
-    ]
-    alike = cdist(forms[0], forms[1], scorer=normalized_similarity, dtype=np.float64)
-    return np.asarray(alike * np.array([[bool(form)] for form in forms[0]]))
+    """One less the normalised edit distance between the words' sound classes."""
+    rows, columns = ([_classes(w.form, w.segments) for w in words] for words in (first, second))
+    alike = cdist(rows, columns, scorer=normalized_similarity, dtype=np.float64)
+    return np.asarray(alike * np.array([[bool(form)] for form in rows]))
+
+
+@lru_cache(maxsize=2**17)
+def _classes(form: str, segments: tuple[str, ...]) -> str:
+    return "".join(sound_class(sound, "sca") for sound in segments or segment(form))
 
 
 def share_a_set(words: list[Word]) -> Bools:

@@ -9,10 +9,9 @@ from scipy.special import bdtrc
 from retiphy import Event, Network, Parent, Trial, Word, Wordlist
 from retiphy.plugins.benchmarks.answers import find, with_events
 from retiphy.plugins.benchmarks.baselines.loans import likeness, share_a_set
-from retiphy.plugins.benchmarks.baselines.mending import SIGNIFICANCE
 from retiphy.toolkit import Bools, Floats
 
-ALIKE = 0.6
+ALIKE, SIGNIFICANCE = 0.6, 0.05
 # Each meaning is set against this many others, for the rate of chance.
 _OTHER_MEANINGS = 10
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import gammainc
+from scipy.special import comb
 
 import retiphy
 from retiphy import Event, Network, Parent, Tree, Trial, Wordlist
 from retiphy.plugins.benchmarks.answers import find, with_events
 from retiphy.toolkit import Bools, Ints
 
-SIGNIFICANCE = 0.05
 # States are bits of an integer, and a missing entry has them all.
 _MOST_STATES, _ANY = 63, -1
 
@@ -38,20 +37,22 @@ def mending_edges(trial: Trial) -> Network | None:
 
 
 def _events(tree: Tree, moved: Bools) -> Iterator[Event]:
-    """The best pair takes its meanings with it. `moved` is by recipient, donor and meaning."""
+    """While chance would give less than one pair so good, the best takes its meanings with it.
+
+    `moved` is by recipient, donor and meaning.
+    """
     mends = moved | moved.transpose(1, 0, 2)
     clusters = tree.clusters[: tree.root]
     apart = np.array([[not a & b for b in clusters] for a in clusters])
     mends &= apart[:, :, None]
     while mends.any():
         counts = mends.sum(axis=2)
-        # By chance, a pair mends in proportion to how often each of its edges does.
-        often = counts.sum(axis=0) + 1
-        expected = np.outer(often, often) * apart
-        expected = expected * counts.sum() / expected.sum()
-        chance = np.where(counts > 0, gammainc(np.maximum(counts, 1), expected), 1)
-        first, second = map(int, np.unravel_index(chance.argmin(), chance.shape))
-        if chance[first, second] * apart.sum() / 2 > SIGNIFICANCE:
+        # A pair mends a meaning by chance as often as all pairs do.
+        surprise = mends @ np.log(apart.sum() / mends.sum(axis=(0, 1)).clip(1))
+        ways = comb(mends.any(axis=(0, 1)).sum(), counts) * apart.sum() / 2
+        expected = np.where(counts > 0, ways * np.exp(-surprise), np.inf)
+        first, second = map(int, np.unravel_index(expected.argmin(), expected.shape))
+        if expected[first, second] >= 1:
             return
         taken = mends[first, second]
         if moved[first, second, taken].sum() < moved[second, first, taken].sum():

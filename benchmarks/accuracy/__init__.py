@@ -1,1 +1,0 @@
-"""How right the methods are, on simulated histories and on data with marked loans."""
