@@ -175,7 +175,7 @@ def compare(data: Input | None = None, methods: Iterable[str] = (), **settings: 
 
 
 def benchmark(
-    scenarios: Subject | Iterable[Subject] = (),
+    scenarios: Subject | list[Subject] | tuple[Subject, ...] = (),
     methods: str | Method | Iterable[str | Method] = (),
     sets: int | None = None,
     **settings: Any,
@@ -193,7 +193,7 @@ def benchmark(
     >>> benchmark("one-in-12", methods="nj", sets=2)["nj"]["splits found"].value > 0.5
     True
     """
-    subjects = [scenarios] if isinstance(scenarios, str | PathLike | Data | Scenario) else scenarios
+    subjects = scenarios if isinstance(scenarios, list | tuple) else [scenarios]
     chosen = [methods] if isinstance(methods, str | Method) else methods
     return benchmarking.benchmark(list(subjects), list(chosen), sets, settings)
 

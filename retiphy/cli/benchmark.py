@@ -45,7 +45,7 @@ def command(
     if out and out.exists() and not out.is_dir():
         raise InputError("--out takes a folder, and this is a file", out)
     methods = [name.strip() for names in method or () for name in names.split(",")]
-    board = api.benchmark(scenarios or (), methods, sets, **settings, **reading)
+    board = api.benchmark([*dict.fromkeys(scenarios or ())], methods, sets, **settings, **reading)
     for title, table in board.tables().items():
         say(title, "bold")
         show_table(*table)

@@ -26,7 +26,14 @@ from retiphy.core.data import GAP, MISSING, Bools, Floats, Ints
 from retiphy.core.data.base import distinct_names, present
 from retiphy.core.data.bundle import parts_of
 from retiphy.core.data.distances import ROUNDING
-from retiphy.core.data.events import LIKE_PARENT, SAME_RECIPIENT, TYPED_FACTS, lineage, told_apart
+from retiphy.core.data.events import (
+    LIKE_PARENT,
+    SAME_RECIPIENT,
+    TYPED_FACTS,
+    jaccard,
+    lineage,
+    told_apart,
+)
 from retiphy.core.data.masks import as_split, clade_masks, from_rows, members, overlap, to_rows
 from retiphy.core.data.newick import hybrid_tags, parse_newick
 from retiphy.core.data.splits import are_arcs
@@ -71,6 +78,7 @@ __all__ = [
     "hybrid_tags",
     "in_threads",
     "installed",
+    "jaccard",
     "joining_memory",
     "lineage",
     "listing",

@@ -13,6 +13,7 @@ from retiphy.core.files import read
 from retiphy.core.registry.contracts import Method, load
 from retiphy.core.registry.installed import installed
 from retiphy.core.registry.trials import Scenario, Score, Trial
+from retiphy.core.running.inputs import as_data
 
 # A scenario or its name, or data that hold their own answers.
 Subject = Scenario | Data | str | PathLike[str]
@@ -43,8 +44,10 @@ def described(error: Exception) -> str:
 
 def resolved(subject: Subject, reading: Mapping[str, object]) -> Scenario | Data:
     """A scenario's name wins over a file's, which can be given as ./NAME."""
-    if isinstance(subject, Scenario | Data):
+    if isinstance(subject, Scenario):
         return subject
+    if not isinstance(subject, str | PathLike):
+        return as_data(subject)
     path, scenarios = Path(subject), installed().scenarios
     is_file = path.exists() or path.suffix or path.name != subject
     if isinstance(subject, str) and (subject in scenarios or not is_file):

@@ -15,6 +15,7 @@ from retiphy.core.basics.version import __version__
 from retiphy.core.benchmarking.attempts import Role
 from retiphy.core.benchmarking.estimates import Estimate
 from retiphy.core.benchmarking.plot import Bar, Panel, draw
+from retiphy.core.data.frames import new_frame
 from retiphy.core.files import refuse_to_overwrite, save
 from retiphy.core.files.json import SCHEMA, to_json
 
@@ -88,7 +89,7 @@ class Benchmark:
         """For a person: one for each scenario and score, by its title."""
         tables = {}
         for (scenario, score), rows in self._grouped().items():
-            names = list(dict.fromkeys(name for row in rows for name in row.figures))
+            names = _figure_names(rows)
             columns = {
                 "method": [row.label for row in rows],
                 **{name: [str(row.figures.get(name, "")) for row in rows] for name in names},
@@ -102,6 +103,18 @@ class Benchmark:
                 list(filled), list(zip(*filled.values(), strict=True)), len(rows)
             )
         return tables
+
+    def to_frame(self) -> Any:
+        """As a pandas data frame, with each figure's standard error in the column after it."""
+        return new_frame(
+            {name: fact for name, fact in vars(row).items() if name != "figures"}
+            | {
+                column: number
+                for name, estimate in row.figures.items()
+                for column, number in zip((name, f"{name} ±"), estimate, strict=True)
+            }
+            for row in self.rows
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """As in its JSON file."""
@@ -121,8 +134,8 @@ class Benchmark:
         """A Matplotlib figure: a line of panels for each scenario and score."""
         lines = {}
         for (scenario, score), rows in self._grouped().items():
-            found = dict.fromkeys(name for row in rows for name in row.figures)
-            names = [name for name in self.plotted[score] if name in found] or list(found)
+            found = _figure_names(rows)
+            names = [name for name in self.plotted[score] if name in found] or found
             lines[f"{scenario}: {score}"] = [
                 Panel(name, [Bar(row.label, row.role, row.figures.get(name)) for row in rows])
                 for name in names
@@ -148,3 +161,9 @@ class Benchmark:
         for row in self.rows:
             groups.setdefault((row.scenario, row.score), []).append(row)
         return groups
+
+
+def _figure_names(rows: list[Row]) -> list[str]:
+    """In the score's own order, which the fullest row shows best."""
+    fullest_first = sorted(rows, key=lambda row: -len(row.figures))
+    return list(dict.fromkeys(name for row in fullest_first for name in row.figures))

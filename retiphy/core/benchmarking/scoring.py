@@ -1,7 +1,9 @@
 """From the user's request to the scoreboard."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from os import PathLike
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -50,10 +52,11 @@ def benchmark(
     chosen = {name: value for name, value in keywords.items() if name in SETTINGS}
     # With no data, this checks the settings alone; groups need each data set's taxa.
     checked = Analysis.of(None, chosen | {"groups": None})
-    groups = chosen.get("groups")
-    settings = Settings(**vars(checked.settings) | {"groups": groups and str(groups)})
+    if not isinstance(groups := chosen.get("groups"), str | PathLike | None):
+        raise InputError("a benchmark takes its groups from a file or a column")
+    settings = replace(checked.settings, groups=str(groups) if groups else None)
     asked = [installed().methods[m] if isinstance(m, str) else m for m in methods]
-    given = [resolved(subject, reading) for subject in dict.fromkeys(subjects)]
+    given = [resolved(subject, reading) for subject in subjects]
     plans = plans_for(given or standard_scenarios(asked), asked)
     for plan in plans[1:]:
         plan.trial(0, settings.seed)  # Missing data should not cost the earlier scenarios' work.

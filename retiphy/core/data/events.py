@@ -138,6 +138,15 @@ class Event:
 
 
 def jaccard(first: tuple[str, ...], second: tuple[str, ...]) -> float:
+    """The taxa that two lineages share, over those that either has.
+
+    Args:
+        first: The taxa of one.
+        second: The taxa of the other.
+
+    >>> jaccard(("A", "B"), ("B",))
+    0.5
+    """
     shared = len(set(first).intersection(second))
     return shared / max(1, len(first) + len(second) - shared)
 

@@ -1,16 +1,16 @@
 import pytest
 
-from benchmarks.accuracy.loans import Trial, score
+import retiphy
 
 
 @pytest.mark.parametrize(
-    ("trial", "figure", "least"),
+    ("scenario", "options", "figure", "least"),
     [
-        (Trial("contactrees"), "Average precision", 0.20),
-        (Trial("sabor", donor="Spanish"), "F1", 0.85),
-        (Trial("sabor"), "AUC", 0.9),
-        (Trial("seabor"), "AUC", 0.9),
+        ("contactrees", {}, "average precision", 0.20),
+        ("sabor-words", {"loans.donor": "Spanish"}, "F1", 0.85),
+        ("sabor-words", {}, "AUC", 0.9),
+        ("seabor-words", {}, "AUC", 0.9),
     ],
 )
-def test_published_loan_marks_are_found(data, trial, figure, least):
-    assert score(trial)[figure] >= least
+def test_published_loan_marks_are_found(data, scenario, options, figure, least):
+    assert retiphy.benchmark(scenario, "loans", set=options)["loans"][figure].value >= least

@@ -8,6 +8,7 @@ from scipy.special import bdtrc
 
 from retiphy import Event, Network, Parent, Trial, Word, Wordlist
 from retiphy.plugins.benchmarks.answers import find, with_events
+from retiphy.plugins.benchmarks.baselines import MOST_TAXA
 from retiphy.plugins.benchmarks.baselines.loans import likeness, share_a_set
 from retiphy.toolkit import Bools, Floats
 
@@ -19,7 +20,7 @@ _OTHER_MEANINGS = 10
 def lookalike_pairs(trial: Trial) -> Network | None:
     """A pair has no direction, so the first by name is given as the recipient."""
     words = find(trial.data, Wordlist)
-    if not words or not words.has_forms:
+    if not words or not words.has_forms or len(words.taxa) > MOST_TAXA:
         return None
     pairs = len(words.taxa) * (len(words.taxa) - 1) / 2
     events = (

@@ -8,6 +8,7 @@ from scipy.special import comb
 import retiphy
 from retiphy import Event, Network, Parent, Tree, Trial, Wordlist
 from retiphy.plugins.benchmarks.answers import find, with_events
+from retiphy.plugins.benchmarks.baselines import MOST_TAXA
 from retiphy.toolkit import Bools, Ints
 
 # States are bits of an integer, and a missing entry has them all.
@@ -26,7 +27,7 @@ def mending_edges(trial: Trial) -> Network | None:
     moving either's clade onto the other saves that change.
     """
     words = find(trial.data, Wordlist)
-    if not words or not words.is_coded:
+    if not words or not words.is_coded or not 3 < len(words.taxa) <= MOST_TAXA:
         return None
     history = find(trial.truth, Network)
     tree = history.backbone() if history and not trial.facts.get("no_tree") else upgma(trial)

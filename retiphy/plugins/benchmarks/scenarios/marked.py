@@ -85,6 +85,8 @@ def scenarios() -> Iterator[Scenario]:
     for name in ("sabor", "seabor"):
         make = partial(marked, name, by_word=True)
         yield once(f"{name}-words", f"As {name}, scored word by word.", make=make)
+    make = partial(marked, "seabor", coded=False, by_word=True)
+    yield once("seabor-words-uncoded", "As seabor-words, without cognate sets.", make=make)
     for name in _REPEATED:
         summary = f"The {name} list, with another seed each time."
         yield Scenario(

@@ -4,11 +4,12 @@ The truth is a network. An event of it with `directed=False` ran both ways. The 
 "unscored" may list further events, whose report is neither right nor false.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from retiphy import Event, Network, Parent, Trial
 from retiphy.plugins.benchmarks.answers import part, with_events
+from retiphy.toolkit import jaccard
 
 
 @dataclass
@@ -49,8 +50,8 @@ def reported_donor(report: Event, true: Event) -> Parent | None:
     for way in ways:
         alike = [parent for parent in reversed(report.parents) if parent.is_like(way.parents[-1])]
         if alike and report.has_recipient_of(way):
-            donor = set(way.parents[-1].taxa)
-            return max(alike, key=lambda p: len(donor & {*p.taxa}) / len(donor | {*p.taxa}))
+            donor = way.parents[-1].taxa
+            return max(alike, key=lambda parent: jaccard(parent.taxa, donor))
     return None
 
 
@@ -63,11 +64,15 @@ def _add_share(counts: Tally, report: Event, donor: Parent, true: Event) -> None
         counts.covered.append(low <= (share if donor == report.parents[-1] else 1 - share) <= high)
 
 
+def pooled(tallies: Iterable[Tally]) -> Tally:
+    whole = Tally()
+    for counts in tallies:
+        whole = Tally(**{name: sum_ + vars(counts)[name] for name, sum_ in vars(whole).items()})
+    return whole
+
+
 def summarise(tallies: Sequence[Tally]) -> dict[str, float | None]:
-    true, found = sum(t.true for t in tallies), sum(t.found for t in tallies)
-    false = sum(t.false for t in tallies)
-    errors = [error for counts in tallies for error in counts.share_errors]
-    covered = [inside for counts in tallies for inside in counts.covered]
+    true, found, false, errors, covered = vars(pooled(tallies)).values()
 
     def ratio(some: float, whole: int) -> float | None:
         return some / whole if whole and true else None

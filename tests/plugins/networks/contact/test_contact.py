@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import retiphy
-from benchmarks.accuracy.scoring import Tally
 from retiphy.core.basics.errors import NotApplicable
 from retiphy.core.data import CharacterMatrix, Network, Word, Wordlist
+from retiphy.plugins.benchmarks.scores import events
 from retiphy.testing import assert_same
 
 # Histories whose donor is well outside the recipient's branch. The benchmark has the hard ones too.
@@ -20,24 +20,24 @@ def simulate(seed, **options):
 
 
 def tally(seeds, contact_options=None, **options):
-    counts = Tally()
-    for words, truth in (simulate(seed, **options) for seed in seeds):
-        counts.add(
-            retiphy.run("contact", words, **contact_options or {}).value.events, truth.events
+    return events.pooled(
+        events.tally(
+            retiphy.run("contact", words, **contact_options or {}).value.events, true.events
         )
-    return counts
+        for words, true in (simulate(seed, **options) for seed in seeds)
+    )
 
 
 def test_recent_contact_is_found_with_its_share():
     counts = tally(CLEAR)
-    assert counts.found == counts.reported == len(CLEAR)
+    assert (counts.found, counts.false) == (len(CLEAR), 0)
     assert np.median(counts.share_errors) < 0.06
     assert np.mean(counts.covered) >= 0.75
 
 
 @pytest.mark.parametrize("noise", [{}, {"synonyms": 0.15, "branch_sd": 0.5}, {"parallel": 0.25}])
 def test_without_contact_there_is_seldom_an_event(noise):
-    assert tally(range(100, 106), contacts=0, **noise).reported <= 1
+    assert tally(range(100, 106), contacts=0, **noise).false <= 1
 
 
 def test_it_says_when_a_tree_is_enough_and_finds_that_tree():
