@@ -64,7 +64,7 @@ def plant(words: Wordlist, random: Random, *, own_sets: bool) -> tuple[Wordlist,
         plain = word._replace(form="".join(word.segments))
         cells.setdefault((word.taxon, word.concept), []).append(plain)
         sounds[word.taxon].update(word.segments)
-    events = []
+    events: list[Event] = []
     for recipient, donor in _contacts(words, random):
         offered = [
             source

@@ -49,9 +49,9 @@ def set_frequency(trial: Trial) -> Table | None:
     family = _named_families(words)
     if not family.any():
         branches = linkage(squareform(1 - kinship(words), checks=False), "average")
-        family = fcluster(branches, 1 - FAMILY_SHARE, "distance") - 1
+        family = fcluster(branches, 1 - FAMILY_SHARE, "distance").astype(np.int64) - 1
         if not family.any():
-            family = fcluster(branches, 2, "maxclust") - 1
+            family = fcluster(branches, 2, "maxclust").astype(np.int64) - 1
     sizes = np.bincount(family)
     scored: list[tuple[Word, float]] = []
     for listed in words.by_concept.values():
