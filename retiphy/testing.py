@@ -95,7 +95,7 @@ def _input_for(method: Method, data: Data | None) -> Data | None:
     objections = []
     for sample in _samples() if data is None else [data]:
         try:
-            return Pipeline(sample, retiphy.Context()).input_for(method).value
+            return Pipeline(sample, retiphy.Context()).input_for(method, method.options()).value
         except retiphy.NotApplicable as objection:
             objections.append(objection)
     raise AssertionError(f"no input suits it, so give it your own data: {objections[0]}")

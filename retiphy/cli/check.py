@@ -10,6 +10,7 @@ from retiphy.cli.parameters import with_options
 from retiphy.core.basics.errors import InputError
 from retiphy.core.checking.case import Case
 from retiphy.core.checking.suite import read_suite
+from retiphy.core.files import is_input
 
 _DIFFERENCES_SHOWN = 10
 
@@ -24,22 +25,26 @@ def command(
         bool, typer.Option("--record", help="Save today's results as the expected files.")
     ] = False,
 ) -> int:
-    cases = [case for case in read_suite(suite) if only in case.name]
+    every = read_suite(suite)
+    cases = [case for case in every if only in case.name]
     if not cases:
         raise InputError(f"no case's name contains {only!r}", suite)
     if record:
-        _record(cases, suite)
+        _record(cases, suite, [suite, *(path for case in every for path in case.inputs())])
     failures = sum(not _passes(case) for case in cases)
     say(f"{len(cases) - failures} passed, {failures} failed", "bold")
     return 1 if failures else 0
 
 
-def _record(cases: list[Case], suite: Path) -> None:
+def _record(cases: list[Case], suite: Path, inputs: list[Path]) -> None:
     """Only files in the suite's own folder are replaced, never published data elsewhere."""
-    inputs = {case.input.resolve() for case in cases} | {suite.resolve()}
     for case in cases:
         target = case.expected.resolve() if case.expected and not case.reader else None
-        if target and target.is_relative_to(suite.parent.resolve()) and target not in inputs:
+        if (
+            target
+            and target.is_relative_to(suite.parent.resolve())
+            and not is_input(target, inputs)
+        ):
             case.record()
             say(f"recorded {case.expected}")
         else:

@@ -1,22 +1,24 @@
 """retiphy compare"""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from retiphy import api
-from retiphy.cli.display import say, show_table, show_value
+from retiphy.cli.display import say, show_filled, show_table, show_value
 from retiphy.cli.parameters import Given, with_options
 from retiphy.cli.status import tell
-from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.listings import Stack
 from retiphy.core.basics.options import describe
-from retiphy.core.comparison import Comparison
+from retiphy.core.comparison import Comparison, compare
+from retiphy.core.comparison.folder import check_folder, results_folder
 from retiphy.core.data import Network
 from retiphy.core.data.events import lineage
 from retiphy.core.files import reading_options
 from retiphy.core.registry.installed import installed
+from retiphy.core.running.analysis import Analysis
 from retiphy.core.running.settings import Settings
 
 # Supported reticulations are all listed; the others, as far as this many rows in all.
@@ -42,11 +44,26 @@ def command(
         ),
     ] = None,
 ) -> int:
-    if out and out.exists() and not out.is_dir():
-        raise InputError("--out takes a folder, and this is a file", out)
+    folder = results_folder(out) if out else None
     methods = [name.strip() for names in method or () for name in names.split(",")]
-    data = api.read(input, **reading) if input else None
-    comparison = api.compare(data, methods, **settings)
+    analysis = Analysis.of(api.read(input, **reading) if input else api.example(), settings)
+    if folder:
+        check_folder(folder, analysis, methods)
+    comparison = compare(analysis, methods)
+    try:
+        if folder:
+            comparison.save(folder, lambda note: tell(f"note: {note}"))
+    finally:  # Saving comes first, as the reader of a pipe may stop early.
+        with suppress(BrokenPipeError, SystemExit):
+            _show(comparison, input)
+    for outcome in comparison.outcomes:
+        if outcome.failed:
+            tell(f"error: {outcome.error}")
+    tell(f"Saved in {out}; open report.html." if out else "--out DIR saves a report and figures.")
+    return comparison.status
+
+
+def _show(comparison: Comparison, input: Path | None) -> None:
     for note in _notes(comparison):
         tell(f"note: {note}")
     say(f"{input or 'The built-in example (simulated data)'}: {comparison.data.describe()}", "bold")
@@ -59,13 +76,6 @@ def command(
     say()
     for finding in comparison.findings:
         say(finding)
-    for outcome in comparison.outcomes:
-        if outcome.failed:
-            tell(f"error: {outcome.error}")
-    if out:
-        comparison.write(out)
-    tell(f"Saved in {out}; open report.html." if out else "--out DIR saves a report and figures.")
-    return comparison.status
 
 
 def _notes(comparison: Comparison) -> list[str]:
@@ -133,15 +143,16 @@ def _show_reticulations(comparison: Comparison) -> None:
             lineage(row.event.recipient),
             row.event.parent_lines(),
             Stack(
-                name + ("" if event.support is None else f" ({event.support:.0%})")
+                name + ("" if event.probability is None else f" ({event.probability:.0%})")
                 for name, event in row.reports.items()
             ),
             row.verdict,
+            "" if row.stability is None else f"{row.stability:.0%}",
+            Stack(row.event.doubts),
         )
         for row in comparison.reticulations
     ]
     supported = sum(row.verdict == "supported" for row in comparison.reticulations)
     _heading("Reticulations")
-    show_table(
-        ["recipient", "parents", "found by", "verdict"], rows, max(supported, _MOST_RETICULATIONS)
-    )
+    header = ["recipient", "parents", "found by", "verdict", "stability", "doubts"]
+    show_filled(header, rows, max(supported, _MOST_RETICULATIONS))

@@ -52,6 +52,8 @@ def writable(
                 continue
             for note in data.source.notes:
                 tell(f"note: {note}")
+            for finding in data.source.saved.get("findings", ()):
+                tell(finding)
             if value is not data and not kind:
                 tell(f"note: the input holds {held}; writing {value.kind} (see --kind).")
             return Result.of(value.with_source(data.source))

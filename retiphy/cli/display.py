@@ -61,12 +61,12 @@ def show_value(value: Data) -> None:
     show = installed().kind_of(type(value)).show
     for item in load(show)(value) if show else ():
         if isinstance(item, Listing):
-            _show_filled(*item)
+            show_filled(*item)
         else:
             say(item)
 
 
-def _show_filled(header: Sequence[str], rows: Sequence[Sequence[object]], most: int) -> None:
+def show_filled(header: Sequence[str], rows: Sequence[Sequence[object]], most: int) -> None:
     """Without the columns that are empty."""
     if kept := [place for place in range(len(header)) if any(_cell(row[place]) for row in rows)]:
         show_table([header[p] for p in kept], [[row[p] for p in kept] for row in rows], most)

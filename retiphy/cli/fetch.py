@@ -28,7 +28,7 @@ def command(
         show_table(["name", "holds", "licence"], [(d.name, d.summary, d.licence) for d in listed])
         return
     dataset = datasets.find(name)
-    folder = datasets.fetch(dataset, out, mirror)
+    folder = datasets.fetch(dataset, out, mirror, lambda note: tell(f"note: {note}"))
     tell(f"{dataset.name}: {dataset.summary}.")
     tell(f"Licence: {dataset.licence}.")
     tell(f"Cite: {dataset.citation}")

@@ -1,5 +1,6 @@
 """retiphy run"""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ from retiphy.cli.app import Command, menu
 from retiphy.cli.parameters import FormatName, Given, InputPath, with_options
 from retiphy.cli.status import tell
 from retiphy.core import files
+from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.options import describe, parse
 from retiphy.core.files import reading_options
 from retiphy.core.registry.contracts import Method
@@ -50,15 +52,21 @@ def _command(method: Method) -> Command:
         settings |= {name: options[name] for name in further if name in options}
         parse(describe(Settings) | shared | further, settings)
         analysis = Analysis.of(files.read(input, reading), settings)
-        analysis.pipeline.options_for(method, options)
+        chosen = analysis.pipeline.options_for(method, options)
         if output:
-            files.refuse_to_overwrite(output, analysis.provenance().inputs)
+            files.check_output(output, analysis.provenance().inputs)
+        _refuse_shared_outputs(output, chosen)
         result = analysis.run(method, options)
-        for note in result.notes:
-            tell(f"note: {note}")
         if output:
             result.write(output, format)
-        elif writer:
+        for note in result.notes:
+            tell(f"note: {note}")
+        if writer:
+            for finding in result.findings:
+                tell(finding)
+        if output:
+            return
+        if writer:
             sys.stdout.buffer.write(files.render(result, writer))
         else:
             from retiphy.cli.display import show_result
@@ -66,3 +74,11 @@ def _command(method: Method) -> Command:
             show_result(result)
 
     return command
+
+
+def _refuse_shared_outputs(output: Path | None, options: object) -> None:
+    further = [getattr(options, name) for name, o in describe(type(options)).items() if o.output]
+    paths = [os.path.realpath(path) for path in (output, *further) if path]
+    for path in paths:
+        if paths.count(path) > 1 and not Path(path).is_char_device():
+            raise InputError("two outputs have this name; give each its own", path)

@@ -1,5 +1,6 @@
 """Progress and notes, on standard error."""
 
+import os
 import re
 import shutil
 import sys
@@ -22,7 +23,11 @@ def printable(text: object) -> str:
 
 
 def tell(sentence: str) -> None:
-    print(printable(sentence), file=sys.stderr)
+    """A reader that has gone away does not stop the work."""
+    try:
+        print(printable(sentence), file=sys.stderr)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 @dataclass(eq=False)

@@ -96,3 +96,11 @@ def test_the_pinned_checksums_are_those_of_the_published_files(cli, server, data
     done = cli("fetch", name)
     assert done.returncode == 0, done.stderr
     assert len(retiphy.read(done.stdout.strip(), unique_class=["none"]).taxa) >= 8
+
+
+def test_an_edited_file_in_the_cache_is_set_aside(cli, tiny):
+    cached = Path(cli("fetch", "tiny").stdout.strip())
+    cached.write_text("edited")
+    told = cli("fetch", "tiny").stderr
+    (kept,) = cached.parent.glob("*.changed-*")
+    assert (kept.read_text(), str(kept) in told) == ("edited", True)

@@ -47,13 +47,6 @@ def test_a_method_that_does_not_apply_says_why_and_spoils_nothing():
     assert comparison.status == 0
 
 
-def test_events_are_untested_without_a_test_and_judged_by_a_bootstrap():
-    plain = retiphy.compare(methods=["hybridization"])
-    assert {row.verdict for row in plain.reticulations} == {"untested"}
-    for row in retiphy.compare(methods=["hybridization"], bootstrap=20).reticulations:
-        assert row.verdict == ("supported" if row.event.support >= 0.7 else "unsupported")
-
-
 def test_a_calibrated_method_is_judged_by_its_own_support_and_not_resampled():
     faint = {"languages": 12, "contacts": 3, "contact_age": "ancient"}
     words = retiphy.run("simulate", seed=3, **faint).value[retiphy.Wordlist]

@@ -1,6 +1,7 @@
 """One run of one method, and what it should give."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from runpy import run_path
@@ -60,6 +61,18 @@ class Case:
             return Verdict([str(error)], perf_counter() - start)
         seconds = perf_counter() - start
         return Verdict(list(self._differences(result)), seconds)
+
+    def inputs(self) -> list[Path]:
+        """Every file that it reads, but for an expected one that can be recorded."""
+        paths = [self.input, *([self.reader[0], self.expected] if self.reader else [])]
+        with suppress(InputError):  # That is reported when the case runs.
+            source = files.read(self.input, self.read).source
+            paths += source.files if source else ()
+        for value in self.options.values():
+            for item in value if isinstance(value, list) else [value]:
+                if isinstance(item, str | Path):
+                    paths += [Path(item), Path(str(item).rpartition("=")[2].removeprefix("@"))]
+        return [path for path in paths if path]
 
     def record(self) -> None:
         """Make today's result the expected one."""

@@ -1,17 +1,16 @@
 """One list of reticulations across the methods, each with a verdict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from retiphy.core.basics.wording import counted, listing
+from retiphy.core.basics.wording import listing
 from retiphy.core.comparison.outcomes import Outcome
 from retiphy.core.data import Event, Network
 from retiphy.core.data.events import Verdict, lineage, told_apart
 
-# The customary bars for bootstrap support, and for a calibrated method's own probability.
-ENOUGH_SUPPORT, ENOUGH_PROBABILITY = 0.7, 0.9
-_EVENTS_TOLD = 6
+# The customary bar for a calibrated method's own probability.
+ENOUGH_PROBABILITY = 0.9
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,12 @@ class Reticulation:
         """The most trusted report."""
         return next(iter(self.reports.values()))
 
+    @property
+    def stability(self) -> float | None:
+        """The greatest that a bootstrap gave it. That is no test of it."""
+        shares = [e.stability for e in self.reports.values() if e.stability is not None]
+        return max(shares, default=None)
+
     def __str__(self) -> str:
         """Such as 'English, from Dutch (76%) and French (24%)'."""
         parents = [
@@ -46,7 +51,7 @@ class Reticulation:
 
 
 def agree(outcomes: Sequence[Outcome]) -> list[Reticulation]:
-    """The events that hold up first, then by how many methods found each."""
+    """The events that hold up first, then by how many methods found each, then the stablest."""
     rows: list[dict[str, Event]] = []
     for outcome in sorted(outcomes, key=lambda outcome: not outcome.method.calibrated):
         name = outcome.method.name
@@ -56,21 +61,21 @@ def agree(outcomes: Sequence[Outcome]) -> list[Reticulation]:
             if not row:
                 rows.append(row)
             row[name] = event
-    tests = _tests(outcomes)
+    tests = [outcome for outcome in outcomes if outcome.result and outcome.method.calibrated]
     found = [Reticulation(row, _verdict(row, tests)) for row in rows]
     order = get_args(Verdict)
-    return sorted(found, key=lambda row: (order.index(row.verdict), -len(row.reports)))
+    return sorted(
+        found, key=lambda row: (order.index(row.verdict), -len(row.reports), -(row.stability or 0))
+    )
 
 
-def _verdict(reports: dict[str, Event], tests: list[str]) -> Verdict:
-    """A calibrated method has the last word, since a bootstrap repeats any bias of its method."""
-    if tests:
-        own = (reports[name].support for name in tests if name in reports)
-        holds = any(support is None or support >= ENOUGH_PROBABILITY for support in own)
-        return "supported" if holds else "unsupported"
-    if supports := [event.support for event in reports.values() if event.support is not None]:
-        return "supported" if max(supports) >= ENOUGH_SUPPORT else "unsupported"
-    return "untested"
+def _verdict(reports: dict[str, Event], tests: Sequence[Outcome]) -> Verdict:
+    """Only a calibrated method gives one, since a bootstrap repeats any bias of its method."""
+    own = [reports[test.method.name].support for test in tests if test.method.name in reports]
+    if any(support is None or support >= ENOUGH_PROBABILITY for support in own):
+        return "supported"
+    recipient = next(iter(reports.values())).recipient
+    return "unsupported" if own or any(test.covers(recipient) for test in tests) else "untested"
 
 
 def with_verdicts(outcome: Outcome, reticulations: Sequence[Reticulation]) -> Outcome:
@@ -81,40 +86,6 @@ def with_verdicts(outcome: Outcome, reticulations: Sequence[Reticulation]) -> Ou
     events = tuple(replace(event, verdict=verdict[id(event)]) for event in _events(outcome))
     network = replace(outcome.result.value, events=events)
     return replace(outcome, result=replace(outcome.result, value=network))
-
-
-def findings(outcomes: Sequence[Outcome], reticulations: Sequence[Reticulation]) -> Iterator[str]:
-    supported, untested, unsupported = (
-        [row for row in reticulations if row.verdict == verdict] for verdict in get_args(Verdict)
-    )
-    tests = _tests(outcomes)
-    bar = (
-        f"strong support from {listing(tests)}"
-        if tests
-        else f"{ENOUGH_SUPPORT:.0%} bootstrap support"
-    )
-    for row in supported[:_EVENTS_TOLD]:
-        yield f"Supported: {row}; found by {listing(list(row.reports))}."
-    if rest := len(supported[_EVENTS_TOLD:]):
-        yield f"Also supported: {counted(rest, 'further event')}."
-    if unsupported:
-        yield f"Unsupported, for lacking {bar}: {_tally(unsupported)}."
-    if untested:
-        yield (
-            f"Untested: {_tally(untested)}. These methods also report events where there was "
-            "no contact; --bootstrap shows which are stable, if the input can be resampled."
-        )
-    if not reticulations and any(o.result and o.method.gives is Network for o in outcomes):
-        yield "No method found a reticulation."
-
-
-def _tally(rows: Sequence[Reticulation]) -> str:
-    methods = dict.fromkeys(name for row in rows for name in row.reports)
-    return f"{counted(len(rows), 'event')} reported by {listing(list(methods), 'or')}"
-
-
-def _tests(outcomes: Sequence[Outcome]) -> list[str]:
-    return [o.method.name for o in outcomes if o.result and o.method.calibrated]
 
 
 def _events(outcome: Outcome) -> tuple[Event, ...]:

@@ -13,6 +13,8 @@ from retiphy.core.basics.wording import counted
 from retiphy.core.data import Data, DistanceMatrix, Network, SplitSystem, Table, Tree
 from retiphy.core.registry.contracts import Method
 from retiphy.core.running.analysis import Analysis
+from retiphy.core.running.claims import untestable
+from retiphy.core.running.environment import Untestable
 from retiphy.core.running.pipeline import blame
 from retiphy.core.running.result import Result
 
@@ -28,11 +30,20 @@ class Outcome:
     fit: float | None = None
     # The method does not measure in the distances' units, so its lengths were scaled to fit.
     rescaled: bool = False
+    # What its steps concluded, and where it could not look for reticulation.
+    stated: tuple[str, ...] = ()
+    untestable: tuple[Untestable, ...] = ()
 
     @property
     def failed(self) -> bool:
         """Something went wrong, as opposed to the method not suiting the input."""
         return self.error is not None and not isinstance(self.error, NotApplicable)
+
+    def covers(self, taxa: Sequence[str] = ()) -> bool:
+        """Whether it could look for reticulation: into these taxa, or else anywhere."""
+        return self.result is not None and not any(
+            not gap.among or (taxa and set(taxa) <= set(gap.among)) for gap in self.untestable
+        )
 
     @property
     def reason(self) -> str:
@@ -48,10 +59,14 @@ class Outcome:
         return "" if value is None else value.describe()
 
 
-def run_methods(analysis: Analysis, names: Sequence[str]) -> list[Outcome]:
+def chosen_methods(analysis: Analysis, names: Sequence[str]) -> list[Method]:
     """The named methods or, with none named, those that offer themselves for this input."""
     methods = analysis.context.registry.methods
-    chosen = [methods[name] for name in dict.fromkeys(names)] or list(_on_offer(analysis))
+    return [methods[name] for name in dict.fromkeys(names)] or list(_on_offer(analysis))
+
+
+def run_methods(analysis: Analysis, names: Sequence[str]) -> list[Outcome]:
+    chosen = chosen_methods(analysis, names)
     outcomes = [_attempt(analysis, method, asked=bool(names)) for method in chosen]
     results = [outcome.result for outcome in outcomes if outcome.result]
     distances = next((result.distances for result in results if result.distances), None)
@@ -85,7 +100,9 @@ def _attempt(analysis: Analysis, method: Method, *, asked: bool) -> Outcome:
         result = analysis.finish(stage, resample=not method.calibrated)
     except RetiphyError as error:
         return Outcome(method, error=error)
-    return Outcome(method, result, seconds=stage.seconds + perf_counter() - start)
+    seconds = stage.seconds + perf_counter() - start
+    stated, gaps = analysis.stated(stage), untestable(stage)
+    return Outcome(method, result, seconds=seconds, stated=stated, untestable=gaps)
 
 
 def _with_fit(outcome: Outcome, distances: DistanceMatrix | None) -> Outcome:

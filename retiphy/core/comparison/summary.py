@@ -1,26 +1,27 @@
-"""A comparison as a whole, and the files that it leaves."""
+"""A comparison as a whole."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from itertools import combinations
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
+from warnings import warn
 
 import msgspec
 
 from retiphy.core.basics.errors import MethodFailed, NotApplicable, unknown
-from retiphy.core.basics.progress import progress
-from retiphy.core.comparison import agreement
+from retiphy.core.comparison import agreement, conclusions
 from retiphy.core.comparison.agreement import Reticulation
+from retiphy.core.comparison.folder import SUMMARY, render_all, results_folder
 from retiphy.core.comparison.outcomes import Outcome, run_methods
 from retiphy.core.data import Data
 from retiphy.core.data.frames import new_frame
-from retiphy.core.files import can_write, refuse_to_overwrite, render, save
+from retiphy.core.files import ResultsFolder, render
 from retiphy.core.files.json import SCHEMA, to_json
 from retiphy.core.inspection.summary import warnings
-from retiphy.core.registry.contracts import Format, Metric, load
+from retiphy.core.registry.contracts import Metric, load
 from retiphy.core.registry.installed import installed
 from retiphy.core.running.analysis import Analysis
 from retiphy.core.running.provenance import Provenance
@@ -91,6 +92,11 @@ class Comparison:
         return {o.method.name: o.result for o in self.outcomes if o.result}
 
     @property
+    def conclusion(self) -> conclusions.Conclusion:
+        """On reticulation: supported, untested, none detected or not testable."""
+        return conclusions.conclusion(self.outcomes, self.reticulations)
+
+    @property
     def status(self) -> int:
         """The exit status: 0 unless a method failed."""
         return max((o.error.status for o in self.outcomes if o.error and o.failed), default=0)
@@ -101,6 +107,7 @@ class Comparison:
             "schema": SCHEMA,
             "kind": "comparison",
             "taxa": sorted(self.data.taxa),
+            "conclusion": self.conclusion,
             "findings": self.findings,
             "notes": self.notes,
             "methods": [_describe(outcome) for outcome in self.outcomes],
@@ -110,6 +117,8 @@ class Comparison:
                     "recipient": row.event.recipient,
                     "parents": row.event.to_dict()["parents"],
                     "verdict": row.verdict,
+                    "stability": row.stability,
+                    "doubts": row.event.doubts,
                     "methods": {name: event.to_dict() for name, event in row.reports.items()},
                 }
                 for row in self.reticulations
@@ -121,36 +130,20 @@ class Comparison:
     def write(self, folder: str | PathLike[str]) -> list[Path]:
         """Save the summary, the report and each method's files. Returns their paths.
 
+        They take the place of an earlier run, and of nothing else.
         A file that cannot be made is an error only once all the others are saved.
         """
-        summary = Path(folder, "summary.json")
-        planned = {Path(folder, name): job for name, job in self._files()}
-        for path in (summary, *planned):
-            refuse_to_overwrite(path, self.history.inputs)
-        save(summary, msgspec.json.format(to_json(self.to_dict()), indent=1))
-        faults = []
-        with progress("writing", len(planned)) as advance:
-            for path, (subject, format) in planned.items():
-                try:
-                    content = render(subject, format)
-                except Exception as error:
-                    faults.append(f"could not make {path.name}: {error}")
-                    continue
-                save(path, content)
-                advance(1)
+        return self.save(results_folder(Path(folder)))
+
+    def save(self, folder: ResultsFolder, note: Callable[[str], object] = warn) -> list[Path]:
+        """Like `write`, for a folder that was checked before the analysis."""
+        files, faults = render_all(self, self.results)
+        files[SUMMARY] = msgspec.json.format(to_json(self.to_dict()), indent=1)
+        for sentence in folder.replace(files, self.history.inputs):
+            note(sentence)
         if faults:
             raise MethodFailed("; ".join(faults))
-        return [summary, *planned]
-
-    def _files(self) -> Iterator[tuple[str, tuple["Result[Any] | Comparison", Format]]]:
-        for format in installed().formats:
-            for name, result in self.results.items():
-                always = format.name in ("json", "svg") and can_write(format, type(result.value))
-                if always or isinstance(result.value, format.standard_for):
-                    yield name + format.extensions[0], (result, format)
-        for format in installed().formats:
-            if format.writes_comparison:
-                yield "report" + format.extensions[0], (self, format)
+        return [folder.path / name for name in dict.fromkeys([SUMMARY, *files])]
 
 
 def compare(analysis: Analysis, methods: Sequence[str] = ()) -> Comparison:
@@ -160,7 +153,7 @@ def compare(analysis: Analysis, methods: Sequence[str] = ()) -> Comparison:
         errors = (o.error for o in sorted(outcomes, key=lambda o: not o.failed) if o.error)
         raise next(errors, NotApplicable("no method applies to this input"))
     reticulations = agreement.agree(outcomes)
-    stated = dict.fromkeys(line for result in results.values() for line in result.findings)
+    stated = dict.fromkeys(line for outcome in outcomes for line in outcome.stated)
     notes = [*analysis.notes, *warnings(analysis.data), *analysis.idle_choices(results.values())]
     differences = [d for metric in installed().metrics for d in _measure(metric, results, notes)]
     steps = [step for result in results.values() for step in result.history.steps]
@@ -172,7 +165,7 @@ def compare(analysis: Analysis, methods: Sequence[str] = ()) -> Comparison:
         tuple(agreement.with_verdicts(outcome, reticulations) for outcome in outcomes),
         tuple(reticulations),
         tuple(differences),
-        (*stated, *agreement.findings(outcomes, reticulations)),
+        (*stated, *conclusions.findings(outcomes, reticulations)),
         tuple(notes),
         analysis.context.groups,
         history,
@@ -214,4 +207,5 @@ def _describe(outcome: Outcome) -> dict[str, Any]:
         "rescaled": outcome.rescaled,
         "seconds": round(outcome.seconds, 3),
         "notes": result.notes,
+        "findings": result.findings,
     }

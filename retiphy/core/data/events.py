@@ -96,6 +96,21 @@ class Event:
         typed = {name: getattr(self, name) for name in TYPED_FACTS}
         return {name: fact for name, fact in typed.items() if fact is not None} | dict(self.details)
 
+    @property
+    def stability(self) -> float | None:
+        """The share of bootstrap replicates that have it. That is no test of it."""
+        return self.details.get("stability")
+
+    @property
+    def probability(self) -> float | None:
+        """Its support, unless that is only its stability."""
+        return self.support if self.stability is None or self.strength else None
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """What puts its root or its recipient in doubt, in a few words each."""
+        return tuple(self.details.get("doubts", ()))
+
     def parent_lines(self) -> Stack:
         """A line for each parent, with the donor last."""
         lines = [

@@ -3,10 +3,11 @@
 import logging
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
+from warnings import warn
 
 from retiphy.core.basics.errors import InputError, RetiphyError, unknown
 from retiphy.core.basics.progress import progress
@@ -69,11 +70,16 @@ def locate(name: str) -> Path:
     return fetch(find(name))
 
 
-def fetch(dataset: Dataset, root: Path | None = None, mirror: str | None = None) -> Path:
+def fetch(
+    dataset: Dataset,
+    root: Path | None = None,
+    mirror: str | None = None,
+    note: Callable[[str], object] = warn,
+) -> Path:
     """Download what is absent into `root`/NAME, and return that folder.
 
-    A damaged file in the cache is replaced. One under a user's own `root` may hold their edits,
-    so it is an error.
+    A file that differs may hold a user's edits. In the cache it is set aside, and under their own
+    `root` it is an error.
     """
     import pooch
 
@@ -88,8 +94,11 @@ def fetch(dataset: Dataset, root: Path | None = None, mirror: str | None = None)
             if not (folder / file).exists() or pooch.file_hash(folder / file) != checksum
         ]
         for path in (folder / file for file in needed):
-            if root and path.exists():
+            if root and os.path.lexists(path):
                 raise InputError("this differs from the published file; move it away first", path)
+            if path.exists():
+                kept = path.rename(f"{path}.changed-{pooch.file_hash(path)[:8]}")
+                note(f"{path.name} differed from the published file, and is now {kept}.")
             path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot write: {error.strerror}", error.filename or folder) from None

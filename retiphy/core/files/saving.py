@@ -1,14 +1,17 @@
 """Putting bytes on disk without harm to what is there."""
 
+import errno
 import os
 import secrets
 import shutil
+import tempfile
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from retiphy.core.basics.errors import InputError
+from retiphy.core.registry.installed import installed
 
 # Held while a draft exists, so that an interrupt can wait for it to be gone.
 WRITING = threading.RLock()
@@ -16,25 +19,60 @@ WRITING = threading.RLock()
 _STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
 
 
-def refuse_to_overwrite(path: Path, inputs: Iterable[Path]) -> None:
-    for source in inputs:
+def is_input(path: Path, inputs: Iterable[Path]) -> bool:
+    """Whether saving there would replace one of these files, or a plugin's, under any name."""
+    target = Path(os.path.realpath(path))
+    for source in (*inputs, *installed().files):
         with suppress(OSError):
-            if path.is_file() and path.samefile(source):
-                raise InputError("this is an input; choose another name for the output", path)
+            if target.is_file() and target.samefile(source):
+                return True
+    return False
+
+
+def refuse_to_overwrite(path: Path, inputs: Iterable[Path]) -> None:
+    if is_input(path, inputs):
+        raise InputError("this is an input; choose another name for the output", path)
+
+
+def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse now, before any work, what saving would refuse. Nothing is made or changed."""
+    refuse_to_overwrite(path, inputs)
+    with writing(path):
+        if (target := _target(path)) is None:
+            return
+        with suppress(FileNotFoundError):
+            os.close(os.open(target, os.O_WRONLY))
+        folder = next(parent for parent in target.parents if parent.exists())
+        tempfile.TemporaryFile(dir=folder).close()
 
 
 def save(path: Path, content: bytes) -> None:
     """A file gets the content whole or not at all. A pipe or a device is written to as it is."""
-    try:
-        if path.exists() and (not path.is_file() or path.parent in _STREAM_FOLDERS):
+    with writing(path):
+        if target := _target(path):
+            _replace(target, content)
+        else:
             with path.open("ab") as stream:
                 stream.write(content)
-        else:
-            _replace(Path(os.path.realpath(path)), content)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
         raise InputError(f"cannot write: {error.strerror}", path) from None
+
+
+def _target(path: Path) -> Path | None:
+    """The file that the name leads to; None for a stream."""
+    target = Path(os.path.realpath(path))
+    if target.is_dir():
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+    is_named_stream = path.exists() and (not path.is_file() or path.parent in _STREAM_FOLDERS)
+    return None if is_named_stream or (target.exists() and not target.is_file()) else target
 
 
 def _replace(path: Path, content: bytes) -> None:

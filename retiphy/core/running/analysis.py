@@ -10,13 +10,14 @@ from typing import Any
 from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.options import as_arguments, build, describe
 from retiphy.core.basics.threads import available_cores
-from retiphy.core.data import Bundle, Data, DistanceMatrix, Tree
+from retiphy.core.data import Bundle, Data, DistanceMatrix, Network, Tree
 from retiphy.core.data.bundle import parts_of, with_lone_trees
 from retiphy.core.data.frames import is_frame, labelled_cells
 from retiphy.core.files import read, reading_options
 from retiphy.core.registry.contracts import Method, load
 from retiphy.core.registry.installed import installed
 from retiphy.core.running.bootstrap import bootstrap
+from retiphy.core.running.claims import claims, untestable, with_doubts
 from retiphy.core.running.context import Context
 from retiphy.core.running.inputs import as_data
 from retiphy.core.running.pipeline import Pipeline, Stage
@@ -130,14 +131,23 @@ class Analysis:
         if context.backbone and (map_onto := installed().kind_of(type(value)).on_backbone):
             mapped = load(map_onto)(value, context.backbone, context.note)
             value, built_from = mapped.with_attributes(value.attributes), []
+        findings = self.stated(stage)
+        if isinstance(value, Network) and stage.method:
+            value = with_doubts(value, stage, bool(context.outgroup))
+            findings += tuple(claims(stage.method, value, untestable(stage)))
         return Result(
             value,
             self.provenance(stage),
             tuple(dict.fromkeys((*self.notes, *stage.notes, *context.notes))),
-            stage.findings,
+            tuple(dict.fromkeys(findings)),
             context.groups,
             built_from[-1] if built_from else None,
         )
+
+    def stated(self, stage: Stage) -> tuple[str, ...]:
+        """The findings of the steps, after those that came with a saved input."""
+        saved = () if self.input is None else Result.of(self.input).findings
+        return (*saved, *stage.findings)
 
     def provenance(self, stage: Stage | None = None) -> Provenance:
         taken = stage.steps if stage else ()
@@ -169,7 +179,7 @@ class Analysis:
         chosen = self.settings
         lists = chosen.taxa + chosen.exclude + chosen.concepts + chosen.exclude_concepts
         named = [chosen.groups, chosen.backbone, *(n[1:] for n in lists if n.startswith("@"))]
-        return [*Provenance(self.input).inputs, *map(Path, filter(None, named)), *installed().files]
+        return [*Provenance(self.input).inputs, *map(Path, filter(None, named))]
 
     def _step_options(self) -> dict[str, dict[str, object]]:
         """By method: each shared option that it declares, and then what `--set` gives it."""

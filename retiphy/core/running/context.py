@@ -6,7 +6,7 @@ from typing import Any
 from retiphy.core.data import Data
 from retiphy.core.files import refuse_to_overwrite, save
 from retiphy.core.running.environment import Environment
-from retiphy.core.running.pipeline import Pipeline
+from retiphy.core.running.pipeline import AUTOMATIC_COGNATES, Pipeline
 from retiphy.core.running.result import Result
 
 
@@ -37,6 +37,8 @@ class Context(Environment):
         self.steps.extend(stage.steps)
         for sentence in stage.notes:
             self.note(sentence)
+        if AUTOMATIC_COGNATES in stage.findings:
+            self.finding(AUTOMATIC_COGNATES)
         return stage.value
 
     def save(self, path: Path, content: bytes | Data) -> None:

@@ -1,15 +1,27 @@
 """What a running method may know and say."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from retiphy.core.basics.progress import progress
 from retiphy.core.data import Data, Tree
+from retiphy.core.data.events import lineage
 from retiphy.core.registry.contracts import WordDistance
 from retiphy.core.registry.installed import Registry, installed
 from retiphy.core.running.provenance import Step
+
+
+class Untestable(NamedTuple):
+    """Why a method could not look for reticulation: at all, or `among` some taxa."""
+
+    reason: str
+    among: tuple[str, ...] = ()
+
+    def sentence(self, method: str) -> str:
+        place = f" among {lineage(self.among)}" if self.among else ""
+        return f"Not testable{place} by {method}: {self.reason}."
 
 
 @dataclass(frozen=True)
@@ -31,6 +43,7 @@ class Environment:
 
     notes: list[str] = field(default_factory=list, init=False)
     findings: list[str] = field(default_factory=list, init=False)
+    untestable: list[Untestable] = field(default_factory=list, init=False)
     steps: list[Step] = field(default_factory=list, init=False)
     citations: list[str] = field(default_factory=list, init=False)
 
@@ -42,8 +55,12 @@ class Environment:
             self.notes.append(sentence)
 
     def finding(self, sentence: str) -> None:
-        """A conclusion, in plain words, for the head of the report."""
+        """A conclusion, in plain words, for the terminal, the report and the figure."""
         self.findings.append(sentence)
+
+    def not_testable(self, reason: str, among: Iterable[str] = ()) -> None:
+        """Finding no reticulation would mean nothing here, or `among` these taxa."""
+        self.untestable.append(Untestable(reason.rstrip("."), tuple(sorted(among))))
 
     def on_one_thread(self) -> Self:
         """For a replicate, whose fellows have the other cores."""

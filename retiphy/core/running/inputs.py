@@ -11,7 +11,7 @@ from retiphy.core.basics.options import describe, parse
 from retiphy.core.data import Data
 from retiphy.core.data.bundle import part_of
 from retiphy.core.data.frames import is_frame
-from retiphy.core.files import read, refuse_to_overwrite
+from retiphy.core.files import check_output, read
 from retiphy.core.files.sources import Readable
 from retiphy.core.running.result import Result
 
@@ -48,5 +48,5 @@ def options_with_inputs(
             parsed[option.name] = files[path] if path else as_data(value, option.type)
     for option, value in given:
         if option.output:
-            refuse_to_overwrite(value, files)
+            check_output(value, files)
     return options(**parsed)

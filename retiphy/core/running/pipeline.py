@@ -25,15 +25,20 @@ from retiphy.core.data import (
     Table,
     Tree,
     TreeSet,
+    Wordlist,
 )
 from retiphy.core.data.bundle import parts_of, with_lone_trees
 from retiphy.core.registry.contracts import Method, load
 from retiphy.core.registry.installed import Registry
-from retiphy.core.running.environment import Environment
+from retiphy.core.running.environment import Environment, Untestable
 from retiphy.core.running.inputs import options_with_inputs
-from retiphy.core.running.memory import check_memory
+from retiphy.core.running.memory import check_ahead, check_memory, fits
 from retiphy.core.running.provenance import Step, recorded
-from retiphy.core.running.routes import Routes
+from retiphy.core.running.routes import Routes, suits
+
+AUTOMATIC_COGNATES = (
+    "The cognate sets are automatic, so loans and look-alikes may pass for inherited words."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +54,8 @@ class Stage:
     steps: tuple[Step, ...] = ()
     notes: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
+    # Where its own method could not look for reticulation.
+    untestable: tuple[Untestable, ...] = ()
     # What has been made from this value, by method and options.
     derived: dict[tuple[str, str], "Stage | RetiphyError"] = field(default_factory=dict)
 
@@ -70,17 +77,19 @@ class Pipeline:
         chosen = self.options_for(method, options)
         if not method.inputs:
             return self._execute(method, chosen, Stage(Data()))
-        return self._apply(method, chosen, self.input_for(method))
+        return self._apply(method, chosen, self.input_for(method, chosen))
 
     def options_for(self, method: Method, given: Mapping[str, object] | None = None) -> Any:
         with blame(method):
             chosen = {**self.context.set.get(method.name, {}), **(given or {})}
             return options_with_inputs(method.options, chosen, self.context.files)
 
-    def input_for(self, method: Method, via: tuple[str, ...] | None = None) -> Stage:
+    def input_for(
+        self, method: Method, options: object, via: tuple[str, ...] | None = None
+    ) -> Stage:
         stage = self._start(method, self.context.via if via is None else via)
         while not isinstance(stage.value, method.inputs):
-            step = self.routes.next_step(stage.value, method)
+            step = self._next_step(stage.value, method, options)
             if step is None:
                 wanted = listing([kind.kind for kind in method.inputs], "or")
                 # The reader may have said why it could make no more of the file than a table.
@@ -93,12 +102,33 @@ class Pipeline:
             stage = self._apply(step, self.options_for(step), self._repaired(stage, step))
         return self._repaired(stage, method)
 
+    def _next_step(self, data: Data, goal: Method, options: object) -> Method | None:
+        """Memory is checked first, since asking whether a step suits may cost as much as it."""
+        steps, too_large = self.routes.next_steps(data, goal), None
+        for step in steps:
+            chosen = self.options_for(step)
+            with blame(step):
+                if not fits(step, data, chosen):
+                    too_large = too_large or step
+                    continue
+            if step.gives is DistanceMatrix:
+                with blame(goal):
+                    check_ahead(goal, data, options, self.context.registry.methods)
+            if suits(step, data):
+                return step
+        if too_large:
+            with blame(goal):
+                subject = f"computing {too_large.gives.kind}"
+                check_memory(too_large, data, self.options_for(too_large), (), subject)
+        return None
+
     def _start(self, method: Method, via: tuple[str, ...]) -> Stage:
         """The last of the user's chosen steps that leads to the method; else the nearest input."""
         for place in reversed(range(len(via))):
             step = self.context.registry.methods[via[place]]
             if step is not method and self.routes.length(step.gives, method) < inf:
-                return self._apply(step, self.options_for(step), self.input_for(step, via[:place]))
+                options = self.options_for(step)
+                return self._apply(step, options, self.input_for(step, options, via[:place]))
         if not self.inputs:
             raise InputError(f"{method.name} needs an input")
         return min(self.inputs, key=lambda stage: self.routes.length(type(stage.value), method))
@@ -147,6 +177,10 @@ class Pipeline:
         citations = tuple(filter(None, dict.fromkeys([method.citation, *context.citations])))
         package = context.registry.methods.packages.get(method.name, "")
         step = Step(method.name, package, recorded(values_of(options)), citations)
+        automatic = any(
+            isinstance(words, Wordlist) and words.automatic_cognates
+            for words in (stage.value, value)
+        )
         return Stage(
             value,
             stage,
@@ -159,7 +193,8 @@ class Pipeline:
                 step,
             ),
             (*stage.notes, *context.notes),
-            (*stage.findings, *context.findings),
+            (*stage.findings, *[AUTOMATIC_COGNATES] * automatic, *context.findings),
+            tuple(context.untestable),
         )
 
 

@@ -23,18 +23,20 @@ class Routes:
             reached |= {step.gives for step in self.defaults if reached.intersection(step.inputs)}
         return inf
 
-    def next_step(self, data: Data, goal: Method) -> Method | None:
+    def next_steps(self, data: Data, goal: Method) -> list[Method]:
+        """Those that lead nearer, best first, before any is asked whether it suits the data."""
         remaining = self.length(type(data), goal)
-        nearer = [step for step in self._suiting(data) if self.length(step.gives, goal) < remaining]
-        return min(nearer, key=lambda step: self.rank(step.gives), default=None)
+        nearer = [step for step in self._taking(data) if self.length(step.gives, goal) < remaining]
+        return sorted(nearer, key=lambda step: self.rank(step.gives))
 
     def repair(self, data: Data) -> Method | None:
         """A step that adds to the data and keeps its kind, as coding does to a wordlist."""
-        return next((step for step in self._suiting(data) if isinstance(data, step.gives)), None)
+        alike = (step for step in self._taking(data) if isinstance(data, step.gives))
+        return next((step for step in alike if suits(step, data)), None)
 
-    def _suiting(self, data: Data) -> list[Method]:
-        return [
-            step
-            for step in self.defaults
-            if isinstance(data, step.inputs) and step.default_for and step.default_for(data)
-        ]
+    def _taking(self, data: Data) -> list[Method]:
+        return [step for step in self.defaults if isinstance(data, step.inputs)]
+
+
+def suits(step: Method, data: Data) -> bool:
+    return bool(step.default_for and step.default_for(data))

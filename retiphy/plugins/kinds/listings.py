@@ -82,7 +82,9 @@ def network(value: Network) -> Shown:
             "words": len(event.words) or None,
             "score": event.details.get("score"),
             "length": event.length,
-            "support": None if event.support is None else f"{event.support:.0%}",
+            "support": _share(event.probability),
+            "stability": _share(event.stability),
+            "doubts": "; ".join(event.doubts),
             "evidence": event.strength,
             "window": _span(event.details.get("window"), _date)
             or "none" * ("window" in event.details),
@@ -101,6 +103,10 @@ def table(value: Table) -> Shown:
         rows = tuple(sorted(rows, key=lambda row: -row[scores[0]]))
         most = max(_MOST_RANKED, len(value.taxa))
     yield Listing(columns, [[row.get(column) for column in columns] for row in rows], most)
+
+
+def _share(share: float | None) -> str | None:
+    return None if share is None else f"{share:.0%}"
 
 
 def _date(time: float) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retiphy import Event, Network, SplitSystem, Tree
+from retiphy import Event, Network, Parent, SplitSystem, Tree
 from retiphy.toolkit import Ints, as_split
 
 Supported = Tree | SplitSystem | Network
@@ -72,19 +72,32 @@ def _with_support(
 
 
 def _event_support(event: Event, replicates: list[tuple[Event, ...]]) -> Event:
-    matched = reticulate = 0
+    matched = reticulate = turned = 0
     others: Counter[tuple[str, ...]] = Counter()
     for events in replicates:
         alike = [other for other in events if event.has_recipient_of(other)]
         reticulate += bool(alike)
         matched += any(map(event.matches, alike))
+        turned += not any(map(event.matches, alike)) and any(_reverses(e, event) for e in events)
         parents = {parent for other in alike for parent in other.parents}
         others.update({new.taxa for new in parents if not any(map(new.is_like, event.parents))})
     ranked = sorted(others.items(), key=lambda item: (-item[1], item[0]))[:_OTHER_PARENTS_SHOWN]
+    stability = matched / len(replicates)
     details = {
+        "stability": stability,
+        "stability_reversed": turned / len(replicates),
         "recipient_support": reticulate / len(replicates),
         "other_parents": [
             {"taxa": list(taxa), "frequency": times / len(replicates)} for taxa, times in ranked
         ],
     }
-    return replace(event, support=matched / len(replicates), details={**event.details, **details})
+    support = event.support if event.strength else stability
+    return replace(event, support=support, details={**event.details, **details})
+
+
+def _reverses(one: Event, other: Event) -> bool:
+    """Whether each one's recipient is a parent in the other."""
+    return not one.has_recipient_of(other) and all(
+        any(map(Parent(first.recipient).is_like, second.parents))
+        for first, second in ((one, other), (other, one))
+    )

@@ -77,8 +77,10 @@ def event_table(events: Sequence[Evidence], comparison: Comparison) -> Sheet:
                 clade_name(p.taxa, comparison.groups) for p in told_apart(row.event.parents)
             ),
             "Donor’s share (%)": _percent(share),
-            "Support (%)": _percent(row.event.support),
+            "Support (%)": _percent(row.event.probability),
+            "Stability (%)": _percent(row.stability),
             "Found by": ", ".join(row.reports),
+            "Doubts": "; ".join(row.event.doubts) or None,
             "Verdict": row.verdict,
         }
         for row, share in ((event.reticulation, event.share) for event in events)
@@ -107,9 +109,8 @@ def _sides(event: Event) -> tuple[Sides, float | None]:
 
 
 def _facts(event: Event) -> dict[str, str]:
-    facts = {
-        "support": None if event.support is None else f"{event.support:.0%}",
-        "length": event.length,
-        **{key.replace("_", " "): value for key, value in event.facts.items() if key != "verdict"},
-    }
-    return {key: text for key, value in facts.items() if (text := as_text(value))}
+    facts = {"support": event.probability, "length": event.length, **event.facts, "verdict": None}
+    for key in ("support", "stability", "stability_reversed", "recipient_support"):
+        if facts.get(key) is not None:
+            facts[key] = f"{facts[key]:.0%}"
+    return {key.replace("_", " "): text for key, fact in facts.items() if (text := as_text(fact))}

@@ -31,8 +31,8 @@ def methods_paragraph(comparison: Comparison) -> tuple[str, list[str]]:
     sentences.append(f"Results were obtained with {listing(compared, most=99)}.")
     if replicates := history.settings.get("bootstrap"):
         own = [outcome.method.name for outcome in comparison.outcomes if outcome.method.calibrated]
-        but = f", but for {listing(own)}, which has its own" if own else ""
-        sentences.append(f"Support comes from {replicates:,} bootstrap replicates{but}.")
+        but = f", except for {listing(own)}, whose events were tested" if own else ""
+        sentences.append(f"Stability was measured on {replicates:,} bootstrap replicates{but}.")
     if used := dict.fromkeys(difference.metric for difference in comparison.differences):
         metrics = [name + cite(installed().metrics[name].citation) for name in used]
         sentences.append(f"They were compared by {listing(metrics, most=99)}.")

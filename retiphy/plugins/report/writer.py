@@ -1,6 +1,6 @@
 """Fills the page's template."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, BinaryIO
 
@@ -89,7 +89,7 @@ def _figures(comparison: Comparison, options: DrawOptions) -> list[Figure]:
         summary = "The distances behind the fits, in the order of their neighbour-joining tree."
         figures.append(Figure("distances", summary, distances.describe(), (), svg))
     if isinstance(given := comparison.data, Network | SplitSystem | Tree | TreeSet):
-        svg = _svg(Result(given, groups=comparison.groups), options)
+        svg = _svg(replace(Result.of(given), groups=comparison.groups), options)
         figures.append(Figure("input", f"The {given.kind} as read.", given.describe(), (), svg))
     return figures
 

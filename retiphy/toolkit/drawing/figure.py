@@ -1,6 +1,6 @@
 """A result's figure, as the kind of its data declares it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -21,14 +21,15 @@ from retiphy.toolkit.drawing.svg import render_svg
 __all__ = ["draw", "render_figure"]
 
 # A comparison asks for each figure twice: for its own file, and for the report.
-latest: WeakKeyDictionary[Data, tuple[Mapping[str, str], DrawOptions, Scene]] = WeakKeyDictionary()
+latest: WeakKeyDictionary[Data, tuple[object, Scene]] = WeakKeyDictionary()
 
 
 def scene_of(result: Result[Data], options: DrawOptions) -> Scene:
     value, groups = parts_of(result.value)[-1], dict(result.groups)
-    if value not in latest or latest[value][:2] != (groups, options):
-        latest[value] = groups, options, _compose(value, Palette(value.taxa, groups), options)
-    return latest[value][2]
+    key = groups, options, result.findings
+    if value not in latest or latest[value][0] != key:
+        latest[value] = key, _compose(value, Palette(value.taxa, groups), options, result.findings)
+    return latest[value][1]
 
 
 def render_figure(result: Result[Data], file_format: str, options: DrawOptions) -> bytes:
@@ -88,13 +89,14 @@ def _check_layout(kind: Kind, options: DrawOptions) -> None:
         raise InputError(f"for {kind.name}, --layout must be {listing(choices, 'or')}")
 
 
-def _compose(value: Data, palette: Palette, options: DrawOptions) -> Scene:
+def _compose(value: Data, palette: Palette, options: DrawOptions, findings: Sequence[str]) -> Scene:
     kind = installed().kind_of(type(value))
     if kind.figure is None:
         raise InputError(f"there is no figure for {value.kind}")
     _check_layout(kind, options)
     scene: Scene = load(kind.figure)(value, palette, options)
     keys.add_legend(scene, palette)
+    scene.notes += findings
     keys.add_notes(scene)
     if options.title:
         keys.add_title(scene, options.title)

@@ -86,11 +86,13 @@ class Arrows:
         links, prominent = self.links, sum(not link.minor for link in self.links)
         shares = ", with the donor’s share" * any(link.share is not None for link in links)
         undirected = [link.both_ways for link in links]
+        resampled = any(k.event and k.event.probability != k.support for k in links)
+        measure = "Bootstrap stability, which is no test," if resampled else "Support"
         sentences = {
             "Curves that meet in a dot lead to a lineage from its several parents.": self.equal,
             f"Arrows run from donor to recipient{shares}.": not (self.equal or all(undirected)),
             "An arrow with two heads has no known direction.": any(undirected),
-            "Support is in brackets, in percent; weaker events are fainter.": any(
+            f"{measure} is in brackets, in percent; weaker events are fainter.": any(
                 link.support is not None for link in links
             ),
             "Events in grey are unsupported.": any(link.unsupported for link in links),

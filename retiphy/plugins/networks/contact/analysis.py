@@ -22,6 +22,10 @@ STRENGTHS = ((0.99, "decisive"), (0.9, "strong"), (0.7, "moderate"), (0, "weak")
 CLEAR_DIRECTION = 10
 # Chains have not settled if they are this far apart on a contact's probability.
 DISAGREEMENT = 0.7
+# Among fewer languages, uneven rates pass for contact.
+FEWEST_TAXA = 4
+# With fewer meanings that group languages, not even the plainest contact is found.
+FEWEST_MEANINGS = 10
 
 
 def contact(data: Wordlist | CharacterMatrix, options: ContactOptions, context: Context) -> Network:
@@ -41,6 +45,8 @@ def contact(data: Wordlist | CharacterMatrix, options: ContactOptions, context: 
     findings = sorted(summary.findings(options.min_support), key=lambda found: -found.support)
     findings = untangled(findings, summary.tree, context)
     findings = [found for found in findings if found.support > options.min_support]
+    if len(data.taxa) < FEWEST_TAXA:
+        findings = []
     by_chain = [found.seen.reshape(len(chains), -1).mean(axis=1) for found in findings]
     details = {
         "model": "lingering" if model.lingering else "replacing",
@@ -50,7 +56,21 @@ def contact(data: Wordlist | CharacterMatrix, options: ContactOptions, context: 
     network = replace(Network.from_tree(summary.tree, transfers), details=details)
     is_full = np.median([len(drawn.contacts) for drawn in samples]) >= options.max_events
     _remark(network, data, bool(is_full), context)
+    if not network.events and (reason := _powerless(tables, options, bool(is_full))):
+        context.not_testable(reason)
     return network
+
+
+def _powerless(tables: list[Bools], options: ContactOptions, is_full: bool) -> str | None:
+    if is_full:
+        return f"--max-events is {options.max_events}"
+    telling = 0
+    for table in tables:
+        holders = table[1:].sum(axis=1)
+        telling += bool(((holders > 1) & (holders < table.any(axis=0).sum())).any())
+    if telling < FEWEST_MEANINGS:
+        return f"only {counted(telling, 'meaning')} set some languages apart from the others"
+    return None
 
 
 def _remark(
@@ -62,8 +82,6 @@ def _remark(
         )
     if is_full:
         context.note("The histories had as many contacts as --max-events allows.")
-    elif not network.events and not context.findings:
-        context.finding("A tree is enough: no contact is likely enough to report.")
     if not network.details["settled"]:
         context.note("The chains of contact disagree on some event; --effort 3 runs them longer.")
     if unclear := sum(not event.directed for event in network.events):

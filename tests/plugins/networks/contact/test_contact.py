@@ -40,10 +40,10 @@ def test_without_contact_there_is_seldom_an_event(noise):
     assert tally(range(100, 106), contacts=0, **noise).false <= 1
 
 
-def test_it_says_when_a_tree_is_enough_and_finds_that_tree():
+def test_it_says_when_it_detects_nothing_and_finds_that_tree():
     words, truth = simulate(5, contacts=0, meanings=600)
     result = retiphy.run("contact", words)
-    assert any("tree is enough" in sentence for sentence in result.findings)
+    assert any("None detected" in sentence for sentence in result.findings)
     true = truth.backbone().sorted().splits()
     assert {split for split, length in true.items() if length > 0.03} <= set(
         result.value.backbone().sorted().splits()

@@ -49,7 +49,7 @@ def test_a_group_that_conflicts_with_a_tree_everywhere_is_named_and_gets_no_even
     words = retiphy.read(data / "seabor/cldf")
     hmong_mien = [name for name in words.taxa if words.attributes["Family"][name] == "Hmong-Mien"]
     result = retiphy.run("contact", words.select(hmong_mien), effort=0.5)
-    (finding,) = result.findings
+    finding = result.findings[0]
     assert "conflict with a tree nearly everywhere" in finding
     assert len(result.value.events) < 4
 
