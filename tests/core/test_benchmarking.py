@@ -60,6 +60,12 @@ def test_a_method_without_support_has_one_row():
     assert board.status == 0
 
 
+def test_the_bootstrap_gives_a_method_supported_events():
+    board = retiphy.benchmark("one-in-12", "hybridization", 2, bootstrap=5)
+    every, held = (board[f"hybridization{row}"]["false events"] for row in ("", " (supported)"))
+    assert held.value < every.value
+
+
 def test_a_failure_is_counted_said_and_scored_as_no_answer():
     def fragile(data, options, context):
         1 / (data.rows[0]["number"] - 2)

@@ -16,10 +16,10 @@ class Estimate(NamedTuple):
     error: float | None = None
 
     def __str__(self) -> str:
-        digits = 0 if self.value >= 100 else 3 if 0 < abs(self.value) < 0.1 else 2
-        return f"{self.value:.{digits}f}" + (
-            "" if self.error is None else f" ±{self.error:.{digits}f}"
-        )
+        is_fine = 0 < abs(self.value) < 0.1 or 0 < (self.error or 0) < 0.01
+        digits = 0 if self.value >= 100 else 3 if is_fine else 2
+        error = "" if self.error is None else f" ±{self.error:.{digits}f}"
+        return f"{self.value:.{digits}f}{error}"
 
 
 def averages(observations: Sequence[Figures]) -> Figures:

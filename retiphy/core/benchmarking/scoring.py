@@ -1,7 +1,6 @@
 """From the user's request to the scoreboard."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -9,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from retiphy.core.basics.errors import InputError, MethodFailed, unknown
-from retiphy.core.basics.options import describe
+from retiphy.core.basics.options import build, describe
 from retiphy.core.basics.wording import counted
 from retiphy.core.benchmarking.attempts import Attempt, Entry, attempt_sets
 from retiphy.core.benchmarking.estimates import averages, jackknife
@@ -27,6 +26,7 @@ from retiphy.core.files import reading_options
 from retiphy.core.registry.contracts import Method, load
 from retiphy.core.registry.installed import installed
 from retiphy.core.running.analysis import Analysis
+from retiphy.core.running.environment import Environment
 from retiphy.core.running.replicates import replicate
 from retiphy.core.running.settings import Settings
 
@@ -49,12 +49,7 @@ def benchmark(
     if sets is not None and not (isinstance(sets, int) and 1 <= sets <= MOST_SETS):
         raise InputError(f"--sets takes a whole number from 1 to {MOST_SETS:,}, not {sets!r}")
     reading = {name: value for name, value in keywords.items() if name not in SETTINGS}
-    chosen = {name: value for name, value in keywords.items() if name in SETTINGS}
-    # With no data, this checks the settings alone; groups need each data set's taxa.
-    checked = Analysis.of(None, chosen | {"groups": None})
-    if not isinstance(groups := chosen.get("groups"), str | PathLike | None):
-        raise InputError("a benchmark takes its groups from a file or a column")
-    settings = replace(checked.settings, groups=str(groups) if groups else None)
+    settings, context = _checked({k: v for k, v in keywords.items() if k in SETTINGS})
     asked = [installed().methods[m] if isinstance(m, str) else m for m in methods]
     given = [resolved(subject, reading) for subject in subjects]
     plans = plans_for(given or standard_scenarios(asked), asked)
@@ -67,7 +62,7 @@ def benchmark(
         if scenario.finite and count > scenario.sets:
             count = scenario.sets
         work = partial(attempt_sets, plan, settings)
-        attempts = replicate(work, count, checked.context, scenario.name)
+        attempts = replicate(work, count, context, scenario.name)
         rows += _rows(plan, attempts, notes, asked=bool(asked))
     files = [file for data in given if isinstance(data, Data) for file in _files(data)]
     return Benchmark(
@@ -75,8 +70,18 @@ def benchmark(
         tuple(dict.fromkeys(notes)),
         {name: value for name, value in settings.recorded().items() if name in SETTINGS},
         {score.name: score.plotted for plan in plans for score in plan.scores},
-        (*files, *checked.context.files, *map(Path, filter(None, [settings.groups]))),
+        (*files, *context.files, *map(Path, filter(None, [settings.groups]))),
     )
+
+
+def _checked(chosen: Mapping[str, Any]) -> tuple[Settings, Environment]:
+    """An analysis without data checks all but the two settings that need some."""
+    later = {name: chosen[name] for name in ("groups", "bootstrap") if chosen.get(name)}
+    if not isinstance(groups := later.pop("groups", None), str | PathLike | None):
+        raise InputError("a benchmark takes its groups from a file or a column")
+    analysis = Analysis.of(None, {**chosen, "groups": None, "bootstrap": 0})
+    rest = {"groups": groups and str(groups), "bootstrap": build(Settings, later).bootstrap}
+    return Settings(**vars(analysis.settings) | rest), analysis.context
 
 
 def _files(data: Data) -> tuple[Path, ...]:
