@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import retiphy
-from benchmarks.harness import Case, Contender, Job
+from benchmarks.harness import Case, Contender, Job, command
 from benchmarks.inputs import distances
 from tests.samples import names, random_tree
 
@@ -67,7 +67,21 @@ def reading(
     return Job(name, cases, contender(retiphy.read), peer, contender(theirs), exponent)
 
 
+def in_a_process(code: str) -> Contender:
+    """Peak memory then counts the imports too, and not the making of the input."""
+    return lambda case, seed: command("-c", code, matrix_file(case, seed))
+
+
 JOBS = (
+    Job(
+        "read-phylip-process",
+        (Case("noisy", 400), Case("noisy", 4000)),
+        in_a_process("import sys, retiphy; retiphy.read(sys.argv[1])"),
+        "scikit-bio",
+        in_a_process(
+            "import sys, skbio; skbio.DistanceMatrix.read(sys.argv[1], format='phylip_dm')"
+        ),
+    ),
     reading(
         "read-phylip",
         (Case("noisy", 400), Case("noisy", 1000), Case("noisy", 4000)),

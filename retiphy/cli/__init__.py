@@ -1,6 +1,7 @@
 """The command line: a module a command, and no science."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -19,6 +20,8 @@ def main() -> NoReturn:
     # After Ctrl-C, joblib's own process tidies up, and need not complain of it.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     signal.signal(signal.SIGTERM, lambda number, _: _stop_at_once(number))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it lacks most letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     work = ThreadPoolExecutor(1).submit(execute, sys.argv[1:])
     try:
         status = work.result()

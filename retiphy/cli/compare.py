@@ -111,7 +111,8 @@ def _show_methods(comparison: Comparison) -> None:
         say("* Not built from the distances; its lengths were scaled to them.")
     for outcome in comparison.outcomes:
         if outcome.error:
-            say(f"{'Failed' if outcome.failed else 'Left out'}: {str(outcome.error).rstrip('.')}.")
+            why = f"{outcome.method.name}: {outcome.reason.rstrip('.')}"
+            say(f"{'Failed' if outcome.failed else 'Left out'}: {why}.")
 
 
 def _show_differences(comparison: Comparison) -> None:

@@ -50,7 +50,7 @@ class Case:
         if self.first_trees:
             if not isinstance(data, TreeSet):
                 raise InputError("first_trees needs an input of trees", self.input)
-            data = TreeSet(data.trees[: self.first_trees])
+            data = data[: self.first_trees]
         return run(self.method, data, self.options)
 
     def check(self) -> Verdict:

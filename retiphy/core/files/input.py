@@ -2,18 +2,20 @@
 
 import hashlib
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, BinaryIO, cast
 
 from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.options import Options, build, describe
 from retiphy.core.data import Data
 from retiphy.core.files.options import ReadOptions
-from retiphy.core.files.unpacking import read_bytes, unzipped
+from retiphy.core.files.unpacking import GZIP, ZIP, check_size, read_bytes, unzipped
 
+_SIGNATURE_LENGTH = 16
 _HEAD_LENGTH = 2**16
 
 
@@ -64,38 +66,80 @@ class InputFile:
     @property
     def extension(self) -> str:
         """In lower case, with its dot, and without that of a compression."""
-        return extension_of(self.path)
+        return extension_of(Path(self.path.name.lower().removesuffix(".zip")))
 
     @cached_property
     def content(self) -> bytes:
-        """Its bytes, unzipped if they are gzipped."""
+        """Its bytes, unpacked if they are gzipped or zipped."""
         try:
             content = read_bytes(self.path)
-            self.digest.update(content)
+            self._count([content])
             return unzipped(content)
         except InputError as error:
             raise InputError(error.message, self.path) from None
 
     @cached_property
+    def signature(self) -> bytes:
+        """The first few bytes of its content; empty for a folder."""
+        if self.path.is_dir():
+            return b""
+        with self._bytes() as stream:
+            return stream.read(_SIGNATURE_LENGTH)
+
+    @cached_property
     def text(self) -> str:
         """Decoded, with every line ending in a plain newline."""
-        encoding = self.options(ReadOptions).encoding
-        try:
-            return io.TextIOWrapper(io.BytesIO(self.content), encoding).read()
-        except LookupError:
-            raise InputError(f"--encoding {encoding} names no text encoding") from None
-        except UnicodeError as error:
-            line = self.content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            message = (
-                f"not {encoding.removesuffix('-sig')} text; "
-                "name its encoding, as in --encoding cp1252 or --encoding utf-16"
-            )
-            raise InputError(message, self.path, line) from None
+        with self.opened() as stream:
+            return stream.read()
 
     @cached_property
     def head(self) -> str:
         """The start of its text, to tell the format by; empty for a folder."""
-        return "" if self.path.is_dir() else self.text[:_HEAD_LENGTH]
+        if self.path.is_dir():
+            return ""
+        with self.opened() as stream:
+            return stream.read(_HEAD_LENGTH)
+
+    @contextmanager
+    def opened(self) -> Iterator[io.TextIOWrapper]:
+        """Its text as a seekable stream, for a reader that need not hold all of it."""
+        encoding = self.options(ReadOptions).encoding
+        with self._bytes() as stream:
+            try:
+                text = io.TextIOWrapper(stream, encoding)
+            except LookupError:
+                raise InputError(f"--encoding {encoding} names no text encoding") from None
+            try:
+                yield text
+            except UnicodeError as error:
+                # The decoder fails on the piece that it has just read.
+                unread = len(getattr(error, "object", b"")) - getattr(error, "start", 0)
+                line = self.content.count(b"\n", 0, max(stream.tell() - unread, 0)) + 1
+                message = (
+                    f"not {encoding.removesuffix('-sig')} text; "
+                    "name its encoding, as in --encoding cp1252 or --encoding utf-16"
+                )
+                raise InputError(message, self.path, line) from None
+
+    @contextmanager
+    def _bytes(self) -> Iterator[BinaryIO]:
+        """From the disk, if it is a plain file."""
+        if "content" not in vars(self) and self.path.is_file():
+            with self.path.open("rb") as stream:
+                check_size(self.path.stat().st_size)
+                if not stream.peek().startswith((GZIP, ZIP)):
+                    self._count(iter(partial(stream.read, 2**20), b""))
+                    stream.seek(0)
+                    yield stream
+                    return
+        yield io.BytesIO(self.content)
+
+    def _count(self, chunks: Iterable[bytes]) -> None:
+        """Towards the checksum, once."""
+        if not vars(self).get("_is_counted"):
+            vars(self)["_is_counted"] = True
+            for chunk in chunks:
+                self.digest.update(chunk)
 
     def beside(self, path: Path) -> "InputFile":
         """Another file of the same input. It counts towards the checksum."""

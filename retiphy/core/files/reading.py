@@ -75,7 +75,7 @@ def _format_of(file: InputFile) -> Format:
     formats = installed().formats
     if name := file.options(ReadOptions).input_format:
         return formats[name]
-    if not file.path.is_dir() and not file.content:
+    if not file.path.is_dir() and not file.signature:
         raise InputError("the file is empty")
     readers = [format for format in formats if format.read]
     for format in sorted(readers, key=lambda f: (not f.binary, file.extension not in f.extensions)):

@@ -151,7 +151,7 @@ class Format:
             extension decides.
         read: `read(file)` gives the data in an `InputFile`.
         options: The class of its reading options, which it gets from `file.options(CLASS)`.
-        binary: Its files are not text: `sniff` looks at `file.content`, before any is decoded.
+        binary: Its files are not text: `sniff` looks at `file.signature`, before any is decoded.
         write: `write(result, stream, options)` writes the bytes of a `Result`, given `DrawOptions`.
         writes: The kinds that it can write.
         writes_comparison: `write` also takes a `Comparison`.

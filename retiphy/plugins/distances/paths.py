@@ -56,7 +56,7 @@ def _means(trees: TreeSet, counts: Ints) -> Iterator[Floats]:
     measure = Tree.distances if _lengths_compare(trees) else _edge_counts
     step = max(1, _CELLS_AT_ONCE // n**2)
     for start in range(0, len(counts), step):
-        some = counts[start : start + step]
+        some = counts[start : start + step] * trees.counts
         totals = np.zeros((len(some), n, n))
         holds, extents = np.zeros((len(trees), n)), np.zeros(len(trees))
         for index, tree in enumerate(trees):
@@ -69,7 +69,7 @@ def _means(trees: TreeSet, counts: Ints) -> Iterator[Floats]:
             yield _mean_at_one_rate(total, holds[drawn], extents[drawn], weights[drawn])
 
 
-def _mean_at_one_rate(total: Floats, holds: Floats, extents: Floats, weights: Ints) -> Floats:
+def _mean_at_one_rate(total: Floats, holds: Floats, extents: Floats, weights: Floats) -> Floats:
     """Fit each tree's paths as its rate times the distances, where the mean rate is 1.
 
     Otherwise a taxon known only from slow genes would look close to all others. If every tree

@@ -26,6 +26,16 @@ class BlockOptions:
     block: int = option(1, "Which to read, where a file holds several matrices or networks.", min=1)
 
 
+@dataclass(frozen=True)
+class TreeOptions(BlockOptions):
+    burn_in: float | None = option(
+        None,
+        "The share of trees to leave out at the start. By default 0.1 of a whole MCMC chain.",
+        min=0,
+        max=0.99,
+    )
+
+
 def _starts(pattern: str) -> Callable[[InputFile], bool]:
     return lambda file: bool(re.match(rf"(?i)[\s\ufeff]*+(?:{pattern})", file.head))
 
@@ -61,7 +71,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".nwk", ".newick", ".tre", ".tree", ".enwk", ".enewick", ".net", ".nw"),
             sniff=_starts(rf"{_COMMENTS}(?:{_NEWICK})"),
             read=f"{__name__}.newick:read",
-            options=BlockOptions,
+            options=TreeOptions,
             write=f"{__name__}.newick:write",
             writes=(Tree, TreeSet, Network),
             standard_for=(Tree, TreeSet, Network),
@@ -76,10 +86,10 @@ def retiphy_formats() -> list[Format]:
         Format(
             "nexus",
             "Characters, distances, trees, splits and networks",
-            extensions=(".nex", ".nexus", ".nxs", ".trees", ".stree6"),
+            extensions=(".nex", ".nexus", ".nxs", ".trees", ".stree6", ".trprobs"),
             sniff=_starts(rf"{_COMMENTS}(?:#nexus|begin\s+\w+\s*;)"),
             read=f"{__name__}.nexus.reading:read",
-            options=BlockOptions,
+            options=TreeOptions,
             write=f"{__name__}.nexus.writing:write",
             writes=(
                 Wordlist,
@@ -110,6 +120,29 @@ def retiphy_formats() -> list[Format]:
             write=f"{__name__}.phylip:write",
             writes=(DistanceMatrix, CharacterMatrix, Wordlist),
             standard_for=(DistanceMatrix,),
+        ),
+        Format(
+            "phylip-relaxed",
+            "PHYLIP with names of any length, for RAxML and IQ-TREE",
+            extensions=(".phy",),
+            write=f"{__name__}.phylip:write_relaxed",
+            writes=(DistanceMatrix, CharacterMatrix, Wordlist),
+        ),
+        Format(
+            "clustal",
+            "Alignments",
+            extensions=(".aln", ".clustal", ".clw"),
+            sniff=_starts(
+                r"(?:clustal|muscle|probcons|kalign|msaprobs)\b[^\n]*?(?:align|format|\d)"
+            ),
+            read=f"{__name__}.aligners:read_clustal",
+        ),
+        Format(
+            "mega",
+            "Alignments and distances",
+            extensions=(".meg", ".mega"),
+            sniff=_starts(r"#mega\b"),
+            read=f"{__name__}.aligners:read_mega",
         ),
         Format(
             "fasta",

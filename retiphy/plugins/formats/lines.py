@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 from urllib.parse import quote, unquote
 
 from retiphy import InputError
@@ -16,21 +16,33 @@ _ESCAPES = re.compile(r"(?:%[0-9A-F]{2})++")
 class Line(NamedTuple):
     number: int
     text: str
-    end: int
 
 
-START = Line(1, "", 0)
+START = Line(0, "")
 
 
-def lines(text: str, after: Line = START) -> Iterator[Line]:
-    """The lines that are not blank, with their indentation."""
-    number, _, end = after
+def lines(text: str | TextIO, after: Line = START) -> Iterator[Line]:
+    """The lines that are not blank, with their indentation. A stream stands just `after` one."""
+    if not isinstance(text, str):
+        for number, line in enumerate(iter(text.readline, ""), after.number + 1):
+            if line := line.replace("\ufeff", "").rstrip():
+                yield Line(number, line)
+        return
+    number, end = 1, 0
     while (blank := _BLANK.match(text, end)) and blank.end() < len(text):
         start = max(end, text.rfind("\n", end, blank.end()) + 1)
         number += text.count("\n", end, start)
         end = text.find("\n", start)
         end = len(text) if end < 0 else end
-        yield Line(number, text[start:end].replace("\ufeff", "").rstrip(), end)
+        yield Line(number, text[start:end].replace("\ufeff", "").rstrip())
+
+
+def lines_after(stream: TextIO, line: Line = START) -> Iterator[Line]:
+    """Read again from the start, up to this line."""
+    stream.seek(0)
+    for _ in range(line.number):
+        stream.readline()
+    return lines(stream, line)
 
 
 def first_word(line: str) -> tuple[str, str]:

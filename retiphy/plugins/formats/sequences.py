@@ -1,6 +1,7 @@
 """Rows of symbols as a character matrix, and back."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from string import ascii_uppercase, digits
@@ -45,11 +46,14 @@ class Coding:
     respect_case: bool = False
     # Symbols that stand for one or several others.
     equate: dict[str, str] = field(default_factory=dict)
+    # Small letters that EQUATE tells from their capitals, whatever `respect_case` says.
+    small_letters: dict[int, str] = field(default_factory=dict)
     _stand_ins: dict[str, str] = field(default_factory=dict)
 
     def compact(self, text: str) -> str:
         """One sign for each character: no spaces, and a stand-in for a set such as {01}."""
         text = "".join(text.split())
+        text = text.translate(self.small_letters) if self.small_letters else text
         text = text if self.respect_case else text.upper()
         return _STATE_SET.sub(self._stand_in, text) if "(" in text or "{" in text else text
 
@@ -68,6 +72,19 @@ def wrong_length(row: Row, found: int, expected: int) -> InputError:
     return InputError(message, line=row.line)
 
 
+def aligned(rows: Sequence[Row], coding: Coding) -> CharacterMatrix:
+    """From compact rows whose length the file does not state."""
+    lengths = Counter(len(row.symbols) for row in rows if row.symbols)
+    if not lengths:
+        raise InputError("the file holds no sequence")
+    ((usual, _),) = lengths.most_common(1)
+    for row in rows:
+        if len(row.symbols) != usual:
+            error = wrong_length(row, len(row.symbols), usual)
+            raise InputError(f"{error.message}; are the sequences aligned?", line=row.line)
+    return character_matrix(rows, coding)
+
+
 def character_matrix(rows: Sequence[Row], coding: Coding) -> CharacterMatrix:
     """From compact rows of one length."""
     check_names((row.name, row.line) for row in rows)
@@ -84,6 +101,9 @@ def character_matrix(rows: Sequence[Row], coding: Coding) -> CharacterMatrix:
     used = set("".join(members.values())) - unknown.keys()
     alphabet = coding.alphabet or _guess_alphabet(used, rows)
     symbols, meanings = _symbols(alphabet, used, coding)
+    if further := [s for s in coding.symbols if s in used and s not in {*symbols, *meanings}]:
+        # Such as 0 and 1 for indels. A model of DNA has no place for them.
+        symbols, alphabet = symbols + "".join(further), "standard"
     state_of, ambiguities = dict(unknown), list[str]()
     for sign, written in sorted(members.items()):
         possible = set("".join(meanings.get(member, member) for member in written))

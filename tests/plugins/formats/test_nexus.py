@@ -181,7 +181,7 @@ def test_several_kinds_make_a_bundle(read_text):
         (f"{TAXA}begin distances; matrix\n1 0 1 1\n2 1 0 1\n3 1 1 0;end;", "4: the row of 'a x'"),
         (f"{TAXA}begin splits; matrix\n1 1,\n1 4,; end;", "5: 4 is not the number of a taxon"),
         ("#NEXUS\nbegin taxa; dimensions ntax=3; taxlabels a b; end;", "2: NTAX is 3, but 2"),
-        (f"{TAXA}stray words\nbegin trees; tree t = (1,2); end;", "3: 'STRAY' stands outside"),
+        (f"{TAXA}tree t = (1,2);\nbegin trees; end;", "3: 'TREE' stands outside"),
     ],
 )
 def test_faults(refusal, text, fault):

@@ -14,6 +14,10 @@ import retiphy
 from retiphy.plugins.formats.sequences import to_sequences
 from tests.plugins.formats.samples import AWKWARD, PLAIN, values
 
+QUOTABLE = ("Old Irish", "Penn_Dutch", "Serbo-Croat?", "#H1 = 1", "Ελληνικά 中")
+# What DendroPy makes of the words that stand for AWKWARD.
+SPACED = ("Old Irish", "Penn Dutch", "Xian a b", "x 1 H1", "name")
+
 
 @pytest.fixture
 def written(tmp_path):
@@ -26,7 +30,7 @@ def written(tmp_path):
 
 @pytest.mark.parametrize(("name", "schema"), [("a.nwk", "newick"), ("a.nex", "nexus")])
 def test_dendropy_opens_trees(written, name, schema):
-    trees = values(AWKWARD)["trees"]
+    trees = values(AWKWARD if schema == "newick" else QUOTABLE)["trees"]
     options = {"schema": schema, "preserve_underscores": schema == "newick"}
     opened = dendropy.TreeList.get(path=written(trees, name), **options)
     for theirs, ours in zip(opened, trees, strict=True):
@@ -37,14 +41,14 @@ def test_dendropy_opens_trees(written, name, schema):
 def test_dendropy_opens_characters(written):
     binary, dna = values(AWKWARD)["binary"], values(AWKWARD)["dna"]
     opened = dendropy.StandardCharacterMatrix.get(path=written(binary, "a.nex"), schema="nexus")
-    assert [opened[name].symbols_as_string() for name in AWKWARD] == to_sequences(binary)
+    assert [opened[name].symbols_as_string() for name in SPACED] == to_sequences(binary)
     assert [list(s.character_indices) for s in opened.character_subsets.values()] == [
         [0, 1],
         [2, 3],
     ]
-    for name, schema in ("b.nex", "nexus"), ("b.fasta", "fasta"):
+    for name, schema, taxa in ("b.nex", "nexus", SPACED), ("b.fasta", "fasta", AWKWARD):
         opened = dendropy.DnaCharacterMatrix.get(path=written(dna, name), schema=schema)
-        assert [opened[name].symbols_as_string() for name in AWKWARD] == to_sequences(dna)
+        assert [opened[name].symbols_as_string() for name in taxa] == to_sequences(dna)
 
 
 @pytest.mark.parametrize("format", ["phylip", "phylip-relaxed", "phylip-sequential"])
@@ -58,8 +62,10 @@ def test_commonnexus_opens_every_block(written):
     bundle = values(AWKWARD)["bundle"]
     nexus = Nexus.from_file(written(bundle, "a.nex"))
     assert nexus.validate()
-    assert list(nexus.blocks) == ["TAXA", "CHARACTERS", "DISTANCES", "TREES", "SPLITS", "NETWORK"]
-    assert nexus.taxa == list(nexus.characters.get_matrix()) == list(AWKWARD)
+    assert list(nexus.blocks) == ["TAXA", "SPLITS", "NETWORK", "CHARACTERS", "DISTANCES", "TREES"]
+    assert (
+        nexus.taxa == list(nexus.characters.get_matrix()) == [n.replace(" ", "_") for n in SPACED]
+    )
     rows = [list(map(float, row.values())) for row in nexus.DISTANCES.get_matrix().values()]
     assert rows == bundle.parts[1].matrix.tolist()
     assert len(nexus.TREES.trees[0].newick.get_leaves()) == 5

@@ -1,7 +1,7 @@
 """The CHARACTERS and DATA blocks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from string import ascii_uppercase, digits
 
@@ -32,7 +32,8 @@ def is_discrete(block: Block) -> bool:
     return block.settings("FORMAT").get("DATATYPE", "").upper() != "CONTINUOUS"
 
 
-def read(block: Block, taxa: Taxa) -> CharacterMatrix:
+def read(block: Block, taxa: Taxa, remarked: Mapping[str, str]) -> CharacterMatrix:
+    """`remarked` gives labels by the numbers of their characters."""
     format = block.settings("FORMAT")
     count, size = block.dimension("NTAX") or taxa.count, block.dimension("NCHAR")
     if not size:
@@ -54,6 +55,7 @@ def read(block: Block, taxa: Taxa) -> CharacterMatrix:
         rows = _rows(block, taxa, count, size, coding)
     if format.get("DATATYPE", "").upper().startswith("MIXED"):
         rows = _unmixed(rows, format["DATATYPE"], coding)
+    labels |= {int(n) - 1: label for n, label in remarked.items() if n.isdecimal() and len(n) < 12}
     named = tuple(labels.get(index, str(index + 1)) for index in range(size)) if labels else ()
     return replace(character_matrix(rows, coding), labels=named)
 
@@ -79,8 +81,13 @@ def _coding(block: Block, format: dict[str, str]) -> Coding:
     coding.symbols = "".join(
         s for s in coding.symbols if s not in ("?", coding.missing, coding.gap)
     )
-    for sign, meaning in re.findall(r"(.)=(.)", coding.compact(format.get("EQUATE", ""))):
-        coding.equate[sign] = coding.equate.get(meaning, meaning)
+    equations = "".join(format.get("EQUATE", "").split())
+    for sign, written in re.findall(r"(.)=([({][^(){}]*+[)}]|.)", equations):
+        meaning, capital = coding.compact(written), sign if coding.respect_case else sign.upper()
+        if sign != capital:
+            coding.small_letters[ord(sign)] = meaning
+        if sign == capital or capital not in (*coding.equate, *coding.symbols):
+            coding.equate[capital] = coding.equate.get(meaning, meaning)
     return coding
 
 
@@ -155,7 +162,7 @@ def _unmixed(rows: list[Row], datatype: str, coding: Coding) -> list[Row]:
     return rows
 
 
-def write(matrix: CharacterMatrix, *, lists_taxa: bool) -> Iterator[str]:
+def write(matrix: CharacterMatrix, *, lists_taxa: bool, labelled: bool) -> Iterator[str]:
     """A DATA block `lists_taxa` itself, and more programs read it than CHARACTERS."""
     if lists_taxa:
         yield f"BEGIN DATA;\nDIMENSIONS NTAX={len(matrix.taxa)} NCHAR={matrix.size};"
@@ -167,12 +174,14 @@ def write(matrix: CharacterMatrix, *, lists_taxa: bool) -> Iterator[str]:
     else:
         datatype = "RNA" if matrix.symbols == "ACGU" else matrix.alphabet.upper()
         yield f"FORMAT DATATYPE={datatype} MISSING=? GAP=-;"
-    if matrix.labels:
-        numbered = (f"  {n} {quote(label)}" for n, label in enumerate(matrix.labels, 1))
+    if labelled and matrix.labels:
+        numbered = (
+            f"  {n} {quote(label.replace(chr(39), chr(0x2019)))}"
+            for n, label in enumerate(matrix.labels, 1)
+        )
         yield "CHARSTATELABELS\n" + ",\n".join(numbered) + "\n;"
     yield "MATRIX"
-    names = [quote(name) for name in matrix.taxa]
-    width = max(map(len, names))
-    for name, sequence in zip(names, to_sequences(matrix, sets=True), strict=True):
+    width = max(map(len, matrix.taxa))
+    for name, sequence in zip(matrix.taxa, to_sequences(matrix, sets=True), strict=True):
         yield f"{name:{width}} {sequence}"
     yield ";\nEND;"

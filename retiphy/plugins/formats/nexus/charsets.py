@@ -1,14 +1,15 @@
 """Sets of characters: which belong to one meaning or gene, and which are no data at all."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
 from retiphy import CharacterMatrix, InputError
 from retiphy.plugins.formats.nexus.commands import Block, Command, Piece, split_at_commas
-from retiphy.plugins.formats.nexus.taxa import loosely, quote, single_words
+from retiphy.plugins.formats.nexus.taxa import loosely
 from retiphy.toolkit import MISSING, Bools, Ints, counted
 
 _ASCERTAINMENT = re.compile(r"(?i)ascertain|(?:^|[_:-])(?:dummy|group)\d*$")
@@ -16,6 +17,7 @@ _ASCERTAINMENT = re.compile(r"(?i)ascertain|(?:^|[_:-])(?:dummy|group)\d*$")
 _COGNATE_SET = re.compile(
     r"(.+?)(?::.+|(?:_cognate)?[_. -](?:[A-Za-z]{0,3}\d+[a-z]?|[A-Za-z]{1,2}))"
 )
+_DATA_TYPE = re.compile(r"(?i)DNA|AA|BIN|MORPH|(?:CODON|NT2AA)\d*")
 # So few sets are partitions for an analysis, such as classes of rates, rather than meanings.
 _FEW_SETS = 10
 
@@ -23,7 +25,9 @@ _FEW_SETS = 10
 Grouping = list[str]
 
 
-def organize(matrix: CharacterMatrix, blocks: Sequence[Block], notes: list[str]) -> CharacterMatrix:
+def organize(
+    matrix: CharacterMatrix, blocks: Sequence[Block], renamed: Mapping[str, str], notes: list[str]
+) -> CharacterMatrix:
     """Grouped as the blocks or the labels say, without the columns that are no data."""
     sets, excluded = _read_sets(matrix, blocks)
     if excluded.any():
@@ -44,7 +48,6 @@ def organize(matrix: CharacterMatrix, blocks: Sequence[Block], notes: list[str])
             notes.append("The CHARSETs leave some characters out, so none are grouped.")
         grouping = []
     number = {name: index for index, name in enumerate(dict.fromkeys(grouping))}
-    renamed = _true_names(blocks)
     return replace(
         matrix,
         states=matrix.states[:, kept] if len(kept) < matrix.size else matrix.states,
@@ -61,21 +64,44 @@ def _read_sets(matrix: CharacterMatrix, blocks: Sequence[Block]) -> tuple[dict[s
     known = {loosely(label): np.array([column]) for column, label in enumerate(matrix.labels)}
     known["all"] = np.arange(matrix.size)
     excluded = np.zeros(matrix.size, np.bool_)
+
+    def members(command: Command, words: list[Piece], earlier: dict[str, Ints]) -> Ints:
+        if any(word.text.lower() == "remainder" for word in words):
+            rest = np.setdiff1d(known["all"], np.concatenate([[-1], *earlier.values()]))
+            return _members(command, words, {"remainder": rest} | known, matrix.size)
+        return _members(command, words, known, matrix.size)
+
     for command in (command for block in blocks for command in block.commands):
         if command.name == "ELIMINATE":
             excluded[_members(command, command.words(), known, matrix.size)] = True
         elif command.name in ("CHARSET", "EXSET", "CHARPARTITION"):
             name, is_default, words = _definition(command)
             if command.name == "CHARSET":
-                sets[name] = known[loosely(name)] = _members(command, words, known, matrix.size)
+                sets[name] = known[loosely(name)] = members(command, _without_type(words), sets)
             elif command.name == "EXSET" and is_default:
                 excluded[_members(command, words, known, matrix.size)] = True
             elif command.name == "CHARPARTITION" and not sets and not parts:
-                for item in split_at_commas(words):
+                for item in split_at_commas(_without_parameters(words)):
                     colon = next((i for i, word in enumerate(item) if word.text == ":"), 0)
                     part = "".join(word.text for word in item[:colon])
-                    parts[part] = _members(command, item[colon + 1 :], known, matrix.size)
+                    parts[part] = members(command, item[colon + 1 :], parts)
     return sets or parts, excluded
+
+
+def _without_type(words: list[Piece]) -> list[Piece]:
+    """IQ-TREE may put a file and a kind of data first, as in `genes.phy: CODON, 1-90`."""
+    texts = [word.text for word in words]
+    start = texts.index(":") + 1 if ":" in texts else 0
+    typed = texts[start + 1 : start + 2] == [","] and _DATA_TYPE.fullmatch(texts[start])
+    return words[start + 2 * bool(typed) :]
+
+
+def _without_parameters(words: list[Piece]) -> list[Piece]:
+    """IQ-TREE's models carry them in braces, as in `HKY{2.8}+F{0.3,0.2,0.2,0.3}: gene{1.1}`."""
+    depths = accumulate((word.text == "{") - (word.text == "}") for word in words)
+    return [
+        word for word, depth in zip(words, depths, strict=True) if not depth and word.text != "}"
+    ]
 
 
 def _definition(command: Command) -> tuple[str, bool, list[Piece]]:
@@ -105,7 +131,12 @@ def _members(command: Command, words: list[Piece], known: dict[str, Ints], size:
 
     def take() -> Ints:
         word = pending.pop() if pending else ""
-        word = str(size) if word == "." else word
+        word = {".": str(size), "*": "all"}.get(word, word)
+        # A hyphen may be part of a name, as in uce-10.
+        while (
+            not word.isdigit() and loosely(word) not in known and pending[1:] and pending[-1] == "-"
+        ):
+            word += pending.pop() + pending.pop()
         if re.fullmatch(r"[0-9]{1,12}", word) and 0 < int(word) <= size:
             return np.array([int(word) - 1])
         if word.isdigit() or loosely(word) not in known:
@@ -164,11 +195,6 @@ def _meanings(labels: Sequence[str]) -> Grouping:
     return meanings if 1 < len(set(meanings)) < len(labels) else []
 
 
-def _true_names(blocks: Sequence[Block]) -> dict[str, str]:
-    named = (c.fields() for block in blocks if block.name == "RETIPHY" for c in block.find("NAME"))
-    return {fields[0].text: fields[1].text for fields in named if len(fields) == 2}
-
-
 def with_ascertainment(matrix: CharacterMatrix) -> CharacterMatrix:
     """Each group behind a column of zeros, which are missing where the whole group is."""
     if not matrix.is_binary:
@@ -190,11 +216,11 @@ def with_ascertainment(matrix: CharacterMatrix) -> CharacterMatrix:
     )
 
 
-def write(matrix: CharacterMatrix) -> Iterator[str]:
-    """BEAST wants a set's name in one word, so the true names go in a block that it skips."""
+def write(matrix: CharacterMatrix, words: Iterable[str]) -> Iterator[str]:
+    """`words` name the groups."""
     if not matrix.groups:
         return
-    words, ranges = single_words(matrix.groups), [list[str]() for _ in matrix.groups]
+    ranges = [list[str]() for _ in matrix.groups]
     starts = np.flatnonzero(np.diff(matrix.group_of, prepend=-1)).tolist()
     for start, stop in zip(starts, [*starts[1:], matrix.size], strict=True):
         ranges[matrix.group_of[start]].append(f"{start + 1}-{stop}")
@@ -202,7 +228,3 @@ def write(matrix: CharacterMatrix) -> Iterator[str]:
     for word, spans in zip(words, ranges, strict=True):
         yield f"  CHARSET {word} = {' '.join(spans)};"
     yield "END;"
-    if changed := [pair for pair in zip(words, matrix.groups, strict=True) if pair[0] != pair[1]]:
-        yield "BEGIN RETIPHY;"
-        yield from (f"  NAME {word} {quote(name)};" for word, name in changed)
-        yield "END;"

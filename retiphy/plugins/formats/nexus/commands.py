@@ -14,6 +14,11 @@ from commonnexus.tokenizer import iter_tokens
 from retiphy import InputError
 
 _SPACE = re.compile(r"(?:[\s\ufeff]++|(?i:#nexus))*+")
+# Such as a title after #NEXUS. Other programs pass over it too.
+_BEFORE_A_BLOCK = re.compile(
+    r"(?i)(?:[^\[\w]++|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]"
+    r"|(?!begin\s++\w++\s*+[;\[]|matrix\s*+\n|tree\s++\S++\s*+=|end\s*+;)\w++)*+(?=begin)"
+)
 _NAME = re.compile(r"[^\s;'\[]*+")
 _FLAT_COMMENT = re.compile(r"\[[^\[\]]*+\]")
 # Some programs put names in double quotation marks.
@@ -153,8 +158,11 @@ class _Scanner:
         self._next = {"'": -1, "[": -1, ";": -1}
 
     def commands(self) -> Iterator[Command]:
+        name = ""
         while True:
             self._match(_SPACE)
+            if name in ("", "END", "ENDBLOCK"):
+                self._match(_BEFORE_A_BLOCK)
             if self.at == len(self.text):
                 return
             if self.text[self.at] == "[":

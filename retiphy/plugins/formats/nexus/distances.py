@@ -1,6 +1,6 @@
 """The DISTANCES block."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from retiphy import DistanceMatrix, InputError
 from retiphy.plugins.formats.nexus.commands import Block, is_on
 from retiphy.plugins.formats.nexus.matrix import MatrixReader, Record
-from retiphy.plugins.formats.nexus.taxa import Taxa, quote
+from retiphy.plugins.formats.nexus.taxa import Taxa
 from retiphy.plugins.formats.triangles import (
     Shape,
     blank_matrix,
@@ -49,9 +49,9 @@ def read(block: Block, taxa: Taxa) -> DistanceMatrix:
     return distance_matrix(matrix, [(record.name, record.line) for record in records])
 
 
-def write(distances: DistanceMatrix) -> Iterator[str]:
+def write(distances: DistanceMatrix, names: Iterable[str]) -> Iterator[str]:
     yield f"BEGIN DISTANCES;\nDIMENSIONS NTAX={len(distances.taxa)};"
     yield "FORMAT TRIANGLE=BOTH DIAGONAL LABELS;\nMATRIX"
-    for name, row in zip(distances.taxa, distances.matrix, strict=True):
-        yield f"{quote(name)} {format_numbers(row).decode()}"
+    for name, row in zip(names, distances.matrix, strict=True):
+        yield f"{name} {format_numbers(row).decode()}"
     yield ";\nEND;"

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from retiphy import InputError, SplitSystem
+from retiphy.plugins.formats.aliases import aliases
 from retiphy.plugins.formats.nexus.commands import Block, Command, is_on
-from retiphy.plugins.formats.nexus.taxa import Taxa, confuse_phangorn, quote, single_words
+from retiphy.plugins.formats.nexus.taxa import Taxa, confuse_phangorn, quote
 from retiphy.plugins.formats.triangles import parse_numbers
 from retiphy.toolkit import Floats, are_arcs, check_cells
 
@@ -77,12 +78,16 @@ def _cycle(block: Block, size: int) -> tuple[int, ...]:
     return ()
 
 
+def _words(system: SplitSystem) -> list[str]:
+    return list(aliases(system.taxa, re.compile(r"\W++")).values())
+
+
 def write(system: SplitSystem, fit: float | None) -> Iterator[str]:
     """With the tabs and line breaks that SplitsTree writes, on which phangorn relies."""
     size, supported = len(system.taxa), not np.isnan(system.support).all()
     if confuse_phangorn(system.taxa):
         yield "[ The same names for phangorn, which splits them at spaces:"
-        yield f"TAXLABELS {' '.join(single_words(system.taxa))};\n]"
+        yield f"TAXLABELS {' '.join(_words(system))};\n]"
     yield f"BEGIN SPLITS;\nDIMENSIONS NTAX={size} NSPLITS={len(system)};"
     yield f"FORMAT LABELS=NO WEIGHTS=YES CONFIDENCES={'YES' if supported else 'NO'};"
     yield f"PROPERTIES FIT={-1 if fit is None else fit}{' CYCLIC' if system.cycle else ''};"
@@ -116,7 +121,7 @@ def write_network(system: SplitSystem) -> Iterator[str]:
         return (f"{node} {' '.join(names[t] for t in taxa)}," for node, taxa in at_node.items())
 
     if confuse_phangorn(system.taxa):
-        yield from ["TRANSLATE [ First for phangorn:", *placed(single_words(system.taxa)), ";\n]"]
+        yield from ["TRANSLATE [ First for phangorn:", *placed(_words(system)), ";\n]"]
     else:
         yield "TRANSLATE"
     yield from placed([quote(name) for name in system.taxa])

@@ -1,7 +1,7 @@
 """The TAXA block, and names in NEXUS."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from retiphy.plugins.formats.lines import check_names
 from retiphy.plugins.formats.nexus.commands import Block
@@ -52,24 +52,12 @@ def quote(name: str) -> str:
     return name if plain else "'" + name.replace("'", "''") + "'"
 
 
-def single_words(names: Sequence[str]) -> list[str]:
-    """Distinct names of letters, digits and underscores, for programs that can read no others."""
-    words: dict[str, str] = {}
-    for number, name in enumerate(names, 1):
-        word = re.sub(r"\W+", "_", name)
-        word = f"_{word}" if word.isdigit() else word
-        while word.casefold() in words:
-            word += f"_{number}"
-        words[word.casefold()] = word
-    return list(words.values())
-
-
 def confuse_phangorn(names: Sequence[str]) -> bool:
     """It splits names at spaces, quoted or not; but it reads into a comment of several lines."""
     return any(re.search(r"[\s,;\[\]'\"]", name) for name in names)
 
 
-def write(names: Sequence[str]) -> Iterator[str]:
+def write(names: Collection[str]) -> Iterator[str]:
     yield f"BEGIN TAXA;\nDIMENSIONS NTAX={len(names)};\nTAXLABELS"
-    yield from (f"  {quote(name)}" for name in names)
+    yield from (f"  {name}" for name in names)
     yield ";\nEND;"

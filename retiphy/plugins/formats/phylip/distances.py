@@ -1,15 +1,18 @@
 """PHYLIP distances. Their shape and style of names are those under which every row fits."""
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TextIO
 
 import numpy as np
 
 from retiphy import InputError, InvalidData
+from retiphy.plugins.formats.aliases import without_remarks
 from retiphy.plugins.formats.blocks import Pending
-from retiphy.plugins.formats.lines import Line, first_word, lines, unescape
+from retiphy.plugins.formats.lines import Line, first_word, lines, lines_after, unescape
 from retiphy.plugins.formats.phylip.names import ten_columns, up_to_a_gap
 from retiphy.plugins.formats.triangles import Shape, blank_matrix, distance_matrix, parse_numbers
 from retiphy.toolkit import ROUNDING, Floats, counted
@@ -123,13 +126,15 @@ class _Attempt:
         return name, np.concatenate(parts), last
 
 
-def matrices(text: str, header: Line, size: int) -> list[Pending]:
+def matrices(stream: TextIO, header: Line, size: int, remarked: list[str]) -> list[Pending]:
     """The matrix below this header, and any that follow it."""
     found: list[Pending] = []
+    length = stream.seek(0, io.SEEK_END)
+    lines_after(stream, header)
     while True:
-        matrix, rows, last = _matrix(text, header, size)
+        matrix, rows, last = _matrix(stream, header, size, length)
         found.append(partial(distance_matrix, matrix, rows))
-        if not (following := next(lines(text, last), None)):
+        if not (following := next(without_remarks(lines(stream, last), remarked), None)):
             return found
         if not _COUNT.fullmatch(following.text):
             message = f"the matrix should end after {counted(size, 'row')}, but it goes on"
@@ -137,18 +142,21 @@ def matrices(text: str, header: Line, size: int) -> list[Pending]:
         header, size = following, int(following.text)
 
 
-def _matrix(text: str, header: Line, size: int) -> tuple[Floats, list[tuple[str, int]], Line]:
+def _matrix(
+    stream: TextIO, header: Line, size: int, length: int
+) -> tuple[Floats, list[tuple[str, int]], Line]:
     try:
-        matrix = blank_matrix(size, len(text) - header.end)
+        matrix, start = blank_matrix(size, length), stream.tell()
     except InputError as error:
-        raise InputError(error.message, line=header.number) from None
+        raise InputError(error.message, line=header.number or 1) from None
     faults = []
     # Bare numbers with a diagonal of zeros come first, or their first column would pass for names.
     attempts = [_Attempt(shape, _unnamed) for shape in _SHAPES if shape.diagonal and size > 1]
     attempts += [_Attempt(shape, naming) for naming in _NAMINGS for shape in _SHAPES]
     for attempt in attempts:
         try:
-            last = attempt.read(matrix, header, lines(text, header))
+            stream.seek(start)
+            last = attempt.read(matrix, header, lines(stream, header))
         except InputError as error:
             similarities = isinstance(error, InvalidData) and not attempt.rows
             similarities &= attempt.naming is not _unnamed

@@ -24,7 +24,7 @@ def has_cards(file: InputFile) -> bool:
 
 
 def is_workbook(file: InputFile) -> bool:
-    return not file.path.is_dir() and file.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    return file.signature.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
 def is_csv(file: InputFile) -> bool:

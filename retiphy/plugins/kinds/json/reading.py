@@ -121,9 +121,12 @@ class SavedTree(_ListedTree, kw_only=True):
 
 class SavedTrees(SavedValue):
     trees: list[_ListedTree]
+    weights: list[float] = []
 
     def build(self) -> retiphy.TreeSet:
-        return retiphy.TreeSet(tuple(map(_tree, self.trees)), taxa=self.taxa)
+        return retiphy.TreeSet(
+            tuple(map(_tree, self.trees)), np.array(self.weights), taxa=self.taxa
+        )
 
 
 class _Split(Struct):

@@ -49,7 +49,7 @@ def tree(value: Tree) -> Keys:
 
 
 def trees(value: TreeSet) -> Keys:
-    return {"trees": list(map(_listed_tree, value))}
+    return {"trees": list(map(_listed_tree, value))} | _given({"weights": value.weights.tolist()})
 
 
 def splits(value: SplitSystem) -> Keys:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from math import fsum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,14 +55,17 @@ def lateral_network(
     details: Mapping[str, Any],
     *,
     shares_of: int | None,
+    weights: Mapping[str, float] | None = None,
 ) -> Network:
     """An edge for the words between each two branches, the strongest first.
 
     An edge's share is its words out of `shares_of`. Links without that have no direction either.
+    A word counts once, unless it has `weights`.
     """
     edges = _summed(tree, links, options, context, directed=shares_of is not None)
-    strong = [ends for ends in edges if len(edges[ends]) >= options.min_words]
-    strong.sort(key=lambda ends: (-len(edges[ends]), ends))
+    counts = {ends: fsum((weights or {}).get(w, 1) for w in words) for ends, words in edges.items()}
+    strong = [ends for ends in edges if counts[ends] >= options.min_words]
+    strong.sort(key=lambda ends: (-counts[ends], ends))
     most = options.max_edges or (STRONGEST_EDGES if len(strong) > ALL_EDGES_UP_TO else len(strong))
     if len(strong) > most:
         context.note(
@@ -71,7 +75,7 @@ def lateral_network(
     transfers = []
     for ends in strong[:most]:
         words = tuple(sorted(edges[ends]))
-        share = len(words) / shares_of if shares_of else None
+        share = counts[ends] / shares_of if shares_of else None
         about = {"word count": len(words), "directed": shares_of is not None}
         transfers.append(Transfer(*ends, share, words=words, details=about))
     network = replace(Network.from_tree(tree, transfers), details=details)

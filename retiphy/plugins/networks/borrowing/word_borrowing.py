@@ -48,6 +48,7 @@ class History(NamedTuple):
 def word_borrowing(
     data: Wordlist | TreeSet, options: WordBorrowingOptions, context: Context
 ) -> Network:
+    weights = dict[str, float]()
     if isinstance(data, Wordlist):
         words = list(_set_trees(data, options.distance, context))
         selection = all(len(sets) == 1 for sets in cognate_sets(data).values())
@@ -56,6 +57,9 @@ def word_borrowing(
             WordTree(tree.name or f"tree {number}", tree, frozenset(tree.taxa))
             for number, tree in enumerate(data, 1)
         ]
+        if len(data.weights):
+            for named, count in zip(words, data.counts.tolist(), strict=True):
+                weights[named.word] = weights.get(named.word, 0) + count
         selection = 2 * sum(len(tree.taxa) for tree in data) < len(data) * len(data.taxa)
     gaps_lack = options.missing == "absent" or (options.missing == "auto" and selection)
     if gaps_lack and options.missing == "auto":
@@ -79,7 +83,8 @@ def word_borrowing(
     )
     details = {"word trees": len(words), "transfers": len(links)}
     meanings = data.concepts if isinstance(data, Wordlist) else {word.word for word in words}
-    return lateral_network(tree, links, options, context, details, shares_of=len(meanings))
+    total = len(words) if weights else len(meanings)
+    return lateral_network(tree, links, options, context, details, shares_of=total, weights=weights)
 
 
 def _links(histories: list[tuple[str, History]]) -> list[Link]:

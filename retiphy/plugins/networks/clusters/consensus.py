@@ -12,7 +12,7 @@ from retiphy.plugins.networks.clusters.conflicts import rivals
 from retiphy.plugins.networks.clusters.forest import Forest, is_trivial
 from retiphy.plugins.networks.clusters.options import MOST_SPLITS
 from retiphy.plugins.networks.clusters.tally import ABSENT, SILENT, Edges, EdgeTable
-from retiphy.toolkit import Bools, Floats, in_threads, members, to_rows
+from retiphy.toolkit import Floats, in_threads, members, to_rows
 
 CELLS_AT_ONCE = 500_000
 
@@ -23,7 +23,7 @@ class Split:
 
     side: int
     percent: float
-    trees: int  # How many show it.
+    trees: float  # How many show it.
     witnesses: float  # The fewest that show it with any two of its members.
     length: float  # Its edge's mean length in the trees that show it.
     weight: float  # The same over all the trees that could show it.
@@ -36,6 +36,7 @@ class Consensus:
     def __init__(self, forest: Forest, as_written: bool) -> None:
         self.forest, self.as_written = forest, as_written
         self._table = EdgeTable(forest)
+        self._counts = np.ones(len(forest.taxa)) if forest.counts is None else forest.counts
         self._present = to_rows(forest.taxa, forest.size)
         # Taxa that occur in the same trees count alike.
         patterns, self._pattern_of = np.unique(self._present.T, axis=0, return_inverse=True)
@@ -46,9 +47,11 @@ class Consensus:
         sides, placed = completed(self.forest, runs, self.as_written, context)
         step = 1 + CELLS_AT_ONCE // max(self._present.shape)
         splits: list[Split] = []
+        # The table counts all trees alike, so it must pass any split that weights could lift.
+        least = percent * (self._counts.min() / self._counts.max())
 
         def add(start: int) -> None:
-            found = self._table.find(sides[start : start + step], 2 - self.as_written, percent)
+            found = self._table.find(sides[start : start + step], 2 - self.as_written, least)
             splits.extend(s for s in self._scored(*found, placed) if s.percent > percent)
             if len(splits) > MOST_SPLITS:
                 raise InputError(
@@ -66,15 +69,17 @@ class Consensus:
 
     def _scored(self, sides: BitSets, edges: Edges, placed: Mapping[int, int]) -> list[Split]:
         masks = from_bit_sets(sides)
-        showing, telling = edges > ABSENT, edges > SILENT
+        showing, telling = (edges > ABSENT) * self._counts, (edges > SILENT) * self._counts
         # Summed in sorted order, so that the order of the trees cannot change the last digit.
-        total = np.sort(self._table.lengths[edges], axis=1).sum(axis=1)
-        shown, told = showing.sum(axis=1), telling.sum(axis=1).clip(1)
+        total = np.sort(self._table.lengths[edges] * self._counts, axis=1).sum(axis=1)
+        shown, told = showing.sum(axis=1), telling.sum(axis=1).clip(self._counts.min())
         percent, witnesses = 100 * shown / told, shown
+        # A weight that equals the threshold must not pass it by a rounding error.
+        percent = percent if self.forest.counts is None else percent.round(9)
         if self.as_written:
             length = weight = total / (telling @ self._present.sum(axis=1)).clip(1)
         else:
-            length, weight = total / shown.clip(1), total / told
+            length, weight = total / shown.clip(self._counts.min()), total / told
             if len(self._patterns) > 1:
                 by_pairs, witnesses = self._by_pairs(masks, showing, telling)
                 percent = np.minimum(percent, by_pairs)
@@ -82,7 +87,9 @@ class Consensus:
         figures = (column.tolist() for column in (percent, shown, witnesses, length, weight))
         return list(map(Split, masks, *figures, known))
 
-    def _by_pairs(self, masks: list[int], showing: Bools, telling: Bools) -> tuple[Floats, Floats]:
+    def _by_pairs(
+        self, masks: list[int], showing: Floats, telling: Floats
+    ) -> tuple[Floats, Floats]:
         """The lowest support in the trees that hold any two members, given one more that shows it.
 
         Without this, two groups that seldom share a tree would form a well supported cluster,

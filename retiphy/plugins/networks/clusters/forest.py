@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from retiphy import Context, Tree, TreeSet
-from retiphy.toolkit import clade_masks, counted
+from retiphy.toolkit import Floats, clade_masks, counted
 from retiphy.toolkit.rooting import rooted
 
 ROUNDING = 1e-9
@@ -26,6 +26,8 @@ class Forest:
     taxa: list[int]
     lengths: list[dict[int, float]]
     has_guessed_roots: bool = False
+    # How many trees each counts as, where they have weights.
+    counts: Floats | None = None
 
     @property
     def everyone(self) -> int:
@@ -96,7 +98,8 @@ def _read(whole: TreeSet, trees: Iterable[Tree], *, is_rooted: bool, collapse: b
             }
         all_taxa.append(taxa)
         all_lengths.append(lengths)
-    return Forest(len(whole.taxa) + is_rooted, is_rooted, all_taxa, all_lengths)
+    counts = whole.counts if len(whole.weights) else None
+    return Forest(len(whole.taxa) + is_rooted, is_rooted, all_taxa, all_lengths, counts=counts)
 
 
 def is_trivial(side: int, taxa: int) -> bool:
