@@ -18,6 +18,7 @@ class TreeSet(Data):
 
     Args:
         trees: They can be had by position, by name or by slice.
+        weights: One for each tree, such as its posterior probability; empty if all count alike.
 
     >>> TreeSet([read("((A,B),C);"), read("((A,C),D);")]).taxa
     ('A', 'B', 'C', 'D')
@@ -25,7 +26,6 @@ class TreeSet(Data):
 
     kind = "trees"
     trees: tuple[Tree, ...]
-    # One for each tree, such as its posterior probability; empty if all count alike.
     weights: Floats = field(default_factory=no_numbers)
 
     def __post_init__(self) -> None:
@@ -67,8 +67,10 @@ class TreeSet(Data):
     @property
     def counts(self) -> Floats:
         """How many trees each one counts as: the weights scaled to a mean of 1, or else ones."""
-        relative = self.weights / self.weights.max() if len(self.weights) else np.ones(len(self))
-        return relative / relative.mean()
+        relative: Floats = (
+            self.weights / self.weights.max() if len(self.weights) else np.ones(len(self))
+        )
+        return relative / float(relative.mean())
 
     @property
     def has_lengths(self) -> bool:

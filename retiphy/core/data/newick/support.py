@@ -16,7 +16,7 @@ def supports_among(labels: Mapping[int, str]) -> dict[int, float]:
         if "/" in label and SEVERAL.fullmatch(label):
             row = [float(field) if NUMBER.fullmatch(field) else nan for field in label.split("/")]
             by_count.setdefault(len(row), {})[node] = row
-    supports = {}
+    supports: dict[int, float] = {}
     for rows in by_count.values():
         field = _bootstrap(
             [[v for v in c if not isnan(v)] for c in zip(*rows.values(), strict=True)]

@@ -3,11 +3,9 @@
 import csv
 import io
 import json
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +15,7 @@ from retiphy.plugins.formats.tables.cells import key
 from retiphy.plugins.formats.tables.delimited import Row, find_delimiter, split_lines, split_rows
 from retiphy.plugins.formats.tables.sheet import Columns, Sheet
 from retiphy.plugins.formats.tables.totals import Totals
-from retiphy.toolkit import MAX_FILE_BYTES, listing
+from retiphy.toolkit import listing
 
 # What CLDF assumes where there is no metadata.
 DEFAULT_FILES = {
@@ -167,24 +165,9 @@ def _description(table: dict[str, Any], dialect: dict[str, Any] | None) -> tuple
     return table.get("dc:conformsTo", "").rpartition("#")[2] or Path(url).name, description
 
 
-def _text(file: InputFile) -> str:
-    if file.path.suffix != ".zip":
-        return file.text
-    try:
-        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
-            member = archive.infolist()[0]
-            if member.file_size > MAX_FILE_BYTES:
-                raise InputError("the zipped table is too large", file.path)
-            unzipped = replace(file)
-            unzipped.content = archive.read(member)
-    except (zipfile.BadZipFile, zlib.error, IndexError, RuntimeError, EOFError) as error:
-        raise InputError(f"damaged zip file: {error}", file.path) from None
-    return unzipped.text
-
-
 def _header_and_rows(file: InputFile, description: Description) -> tuple[list[str], Iterator[Row]]:
     """As the metadata says or, if a spreadsheet has saved it otherwise, as any table."""
-    text = _text(file)
+    text = file.text
     rows = _rows(text, description.delimiter)
     first = text.lstrip().partition("\n")[0].split(description.delimiter)
     expected = map(key, [*DEFAULT_COLUMNS.values(), *description.terms.values()])
