@@ -85,4 +85,4 @@ def _font() -> ImageFont.FreeTypeFont:
     package = find_spec("matplotlib")
     assert package is not None and package.origin is not None
     path = Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
-    return ImageFont.truetype(path if path.exists() else path.name, _UNITS)
+    return ImageFont.truetype(str(path) if path.exists() else path.name, _UNITS)
