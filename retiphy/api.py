@@ -187,7 +187,7 @@ def benchmark(
             marks or cognate sets, which the methods do not see. By default, the standard ones.
         methods: Methods or their names; by default, those that suit each scenario.
         sets: How many data sets of each scenario to use.
-        **settings: `set`, `via`, `groups`, `bootstrap`, `seed`, `threads`, `scheduler`, and the
+        **settings: `set`, `via`, `groups`, `seed`, `threads`, `scheduler`, and the
             keywords of `read`.
 
     >>> benchmark("one-in-12", methods="nj", sets=2)["nj"]["splits found"].value > 0.5

@@ -9,8 +9,8 @@ from retiphy import api
 from retiphy.cli.display import say, show_table
 from retiphy.cli.parameters import Given, with_options
 from retiphy.cli.status import tell
-from retiphy.core.basics.errors import InputError
-from retiphy.core.benchmarking import SETTINGS
+from retiphy.core.benchmarking import SETTINGS, Benchmark
+from retiphy.core.benchmarking.scoreboard import results_folder
 from retiphy.core.files import reading_options
 from retiphy.core.registry.installed import installed
 
@@ -42,10 +42,19 @@ def command(
     if show:
         _list()
         return 0
-    if out and out.exists() and not out.is_dir():
-        raise InputError("--out takes a folder, and this is a file", out)
+    if out:
+        results_folder(out)
     methods = [name.strip() for names in method or () for name in names.split(",")]
     board = api.benchmark([*dict.fromkeys(scenarios or ())], methods, sets, **settings, **reading)
+    try:
+        if out:
+            tell(f"Saved {' and '.join(map(str, board.write(out)))}.")
+    finally:  # Saving comes first, as the reader of a pipe may stop early.
+        _show(board)
+    return board.status
+
+
+def _show(board: Benchmark) -> None:
     for title, table in board.tables().items():
         say(title, "bold")
         show_table(*table)
@@ -53,9 +62,6 @@ def command(
     for note in board.notes:
         tell(f"note: {note}")
     tell("± is one standard error.")
-    if out:
-        tell(f"Saved {' and '.join(map(str, board.write(out)))}.")
-    return board.status
 
 
 def _list() -> None:

@@ -33,3 +33,10 @@ def test_missing_published_data_are_named(cli, monkeypatch):
     done = cli("benchmark", "uralic")
     assert done.returncode == 2
     assert "$RETIPHY_DATA/uralic/cldf" in done.stderr
+
+
+def test_a_users_file_in_the_folder_stops_the_run_and_is_kept(cli, folder):
+    (folder / "benchmark.json").write_text("mine")
+    done = cli("benchmark", "none", "--method", "nj", "-o", ".")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert (folder / "benchmark.json").read_text() == "mine"

@@ -40,30 +40,23 @@ def test_the_jackknife_of_a_mean_is_its_textbook_error():
     assert jackknife(sets[:1], averages)["x"] == (1, None)
 
 
-@pytest.mark.parametrize(("calibrated", "false"), [(True, 0), (False, 1)])
-def test_supported_events_are_scored_apart_by_the_bars_of_compare(calibrated, false):
+def test_supported_events_are_scored_apart_by_the_bar_of_compare():
     found = history(("AE", 0.95), ("CF", 0.8), ("BF", 0.6))
-    board = retiphy.benchmark(SCENARIO, method(lambda *_: found, calibrated=calibrated))
+    board = retiphy.benchmark(SCENARIO, method(lambda *_: found, calibrated=True))
     assert board["mine"]["false events"].value == 2
-    assert board["mine (supported)"]["false events"].value == false
+    assert board["mine (supported)"]["false events"].value == 0
     assert board["mine (supported)"]["recall"].value == 1
 
 
 def test_with_nothing_supported_nothing_is_found():
-    board = retiphy.benchmark(SCENARIO, method(lambda *_: history(("AE", 0.6))))
+    board = retiphy.benchmark(SCENARIO, method(lambda *_: history(("AE", 0.6)), calibrated=True))
     assert (board["mine"]["F1"].value, board["mine (supported)"]["F1"].value) == (1, 0)
 
 
-def test_a_method_without_support_has_one_row():
+def test_an_uncalibrated_method_has_one_row():
     board = retiphy.benchmark(SCENARIO, method(lambda *_: history(("AE", None))))
     assert [row.label for row in board.rows] == ["mine"]
     assert board.status == 0
-
-
-def test_the_bootstrap_gives_a_method_supported_events():
-    board = retiphy.benchmark("one-in-12", "hybridization", 2, bootstrap=5)
-    every, held = (board[f"hybridization{row}"]["false events"] for row in ("", " (supported)"))
-    assert held.value < every.value
 
 
 def test_a_failure_is_counted_said_and_scored_as_no_answer():
@@ -157,7 +150,7 @@ def test_bad_requests_are_refused_before_any_work(arguments, keywords, message):
 def test_the_files_hold_the_figures_and_names_stay_text(tmp_path):
     scenario = replace(SCENARIO, name="<a> $x_$")
     board = retiphy.benchmark(scenario, method(lambda *_: history(("AE", None))))
-    saved, picture = board.write(tmp_path)
+    picture, saved = board.write(tmp_path)
     assert json.loads(saved.read_text())["rows"][0]["figures"]["F1"] == {"value": 1, "error": 0}
     assert "<a> $x_$: events" in "".join(ElementTree.parse(picture).getroot().itertext())
     assert board.to_frame()["F1"].tolist() == [1]

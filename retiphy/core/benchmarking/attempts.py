@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from time import perf_counter
 from typing import Any, Literal, NamedTuple
 
-from retiphy.core.basics.errors import MethodFailed, NotApplicable, RetiphyError
+from retiphy.core.basics.errors import MethodFailed, NotApplicable
 from retiphy.core.benchmarking.plans import Plan, described
 from retiphy.core.comparison import Outcome
 from retiphy.core.comparison.agreement import agree
+from retiphy.core.comparison.outcomes import attempt
 from retiphy.core.data import Data, Network
-from retiphy.core.registry.contracts import Method, load
+from retiphy.core.registry.contracts import load
 from retiphy.core.registry.trials import Score, Trial
 from retiphy.core.running.analysis import Analysis
 from retiphy.core.running.environment import Environment
@@ -35,8 +35,6 @@ class Attempt:
     error: str = ""
     # The method does not suit the data, as opposed to having broken down.
     refused: bool = False
-    # The method gave its events a support, or would have if it had found any.
-    tested: bool = False
 
 
 def attempt_sets(
@@ -49,7 +47,7 @@ def attempt_sets(
 def _attempts(plan: Plan, trial: Trial, settings: Settings) -> Iterator[tuple[Entry, Attempt]]:
     analysis = Analysis(trial.data, replace(settings, seed=settings.seed + trial.seed))
     for method in plan.methods:
-        outcome = _run(analysis, method)
+        outcome = attempt(analysis, method, asked=True)
         for score in plan.scores:
             if issubclass(method.gives, score.takes):
                 yield from _scored(outcome, score, trial)
@@ -62,34 +60,26 @@ def _attempts(plan: Plan, trial: Trial, settings: Settings) -> Iterator[tuple[En
                 yield Entry(score.name, name, "baseline"), _failed(error, score, trial)
 
 
-def _run(analysis: Analysis, method: Method) -> Outcome:
-    try:
-        stage, start = analysis.pipeline.run(method), perf_counter()
-        result = analysis.finish(stage, resample=not method.calibrated)
-    except RetiphyError as error:
-        return Outcome(method, error=error)
-    return Outcome(method, result, seconds=stage.seconds + perf_counter() - start)
-
-
 def _scored(outcome: Outcome, score: Score, trial: Trial) -> Iterator[tuple[Entry, Attempt]]:
-    method = outcome.method
-    entry = Entry(score.name, method.name, "method")
-    if outcome.result is None:
-        whole = supported = _failed(outcome.error or MethodFailed(method.name), score, trial)
-    else:
-        value = outcome.result.value
-        whole = supported = replace(_measured(value, score, trial), seconds=outcome.seconds)
-        if isinstance(value, Network):
-            rows = agree([outcome])
-            held = [row.event for row in rows if row.verdict == "supported"]
-            tested = method.calibrated or any(row.verdict != "untested" for row in rows)
-            events = tuple(event for event in value.events if event in held)
-            # A network without events would read them off its graph again.
-            kept = replace(value, events=events) if events else Network.from_tree(value.backbone())
-            supported = replace(_measured(kept, score, trial), tested=tested)
-    yield entry, whole
-    if issubclass(method.gives, Network):
-        yield entry._replace(role="supported"), supported
+    method, value = outcome.method, outcome.result.value if outcome.result else None
+    roles: list[Role] = ["method"]
+    if method.calibrated and issubclass(method.gives, Network):
+        roles.append("supported")
+    for role in roles:
+        if value is None:
+            scored = _failed(outcome.error or MethodFailed(method.name), score, trial)
+        elif role == "supported":
+            scored = _measured(_supported(value, outcome), score, trial)
+        else:
+            scored = replace(_measured(value, score, trial), seconds=outcome.seconds)
+        yield Entry(score.name, method.name, role), scored
+
+
+def _supported(network: Network, outcome: Outcome) -> Network:
+    held = [row.event for row in agree([outcome]) if row.verdict == "supported"]
+    events = tuple(event for event in network.events if event in held)
+    # A network without events would read them off its graph again.
+    return replace(network, events=events) if events else Network.from_tree(network.backbone())
 
 
 def _measured(value: Data, score: Score, trial: Trial) -> Attempt:

@@ -16,11 +16,20 @@ from retiphy.core.benchmarking.attempts import Role
 from retiphy.core.benchmarking.estimates import Estimate
 from retiphy.core.benchmarking.plot import Bar, Panel, draw
 from retiphy.core.data.frames import new_frame
-from retiphy.core.files import refuse_to_overwrite, save
+from retiphy.core.files import ResultsFolder
 from retiphy.core.files.json import SCHEMA, to_json
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_FILES = "benchmark.svg", "benchmark.json"
+
+
+def results_folder(path: Path) -> ResultsFolder:
+    """It refuses at once if a benchmark could not be saved there without loss."""
+    folder = ResultsFolder(path, "benchmark")
+    folder.check(_FILES)
+    return folder
 
 
 @dataclass(frozen=True)
@@ -143,18 +152,15 @@ class Benchmark:
         return draw({title: panels for title, panels in lines.items() if panels})
 
     def write(self, folder: str | PathLike[str]) -> list[Path]:
-        """Save benchmark.json and benchmark.svg. Returns their paths."""
+        """Save benchmark.svg and benchmark.json. Returns their paths."""
         from matplotlib import rc_context
 
-        paths = [Path(folder, f"benchmark.{extension}") for extension in ("json", "svg")]
-        for path in paths:
-            refuse_to_overwrite(path, self.inputs)
-        save(paths[0], msgspec.json.format(to_json(self.to_dict()), indent=1))
         picture = BytesIO()
         with rc_context({"svg.fonttype": "none", "svg.hashsalt": "retiphy"}):
             self.plot().savefig(picture, format="svg", metadata={"Date": None})
-        save(paths[1], picture.getvalue())
-        return paths
+        contents = picture.getvalue(), msgspec.json.format(to_json(self.to_dict()), indent=1)
+        results_folder(Path(folder)).replace(dict(zip(_FILES, contents, strict=True)), self.inputs)
+        return [Path(folder, name) for name in _FILES]
 
     def _grouped(self) -> dict[tuple[str, str], list[Row]]:
         groups: dict[tuple[str, str], list[Row]] = {}

@@ -1,6 +1,7 @@
 """From the user's request to the scoreboard."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -8,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from retiphy.core.basics.errors import InputError, MethodFailed, unknown
-from retiphy.core.basics.options import build, describe
+from retiphy.core.basics.options import describe
 from retiphy.core.basics.wording import counted
 from retiphy.core.benchmarking.attempts import Attempt, Entry, attempt_sets
 from retiphy.core.benchmarking.estimates import averages, jackknife
@@ -32,7 +33,7 @@ from retiphy.core.running.settings import Settings
 
 SETTINGS = {
     name: describe(Settings)[name]
-    for name in ("set", "via", "groups", "bootstrap", "seed", "threads", "scheduler")
+    for name in ("set", "via", "groups", "seed", "threads", "scheduler")
 }
 MOST_SETS = 100_000
 
@@ -75,13 +76,11 @@ def benchmark(
 
 
 def _checked(chosen: Mapping[str, Any]) -> tuple[Settings, Environment]:
-    """An analysis without data checks all but the two settings that need some."""
-    later = {name: chosen[name] for name in ("groups", "bootstrap") if chosen.get(name)}
-    if not isinstance(groups := later.pop("groups", None), str | PathLike | None):
+    """An analysis without data checks all but the groups, which need taxa."""
+    if not isinstance(groups := chosen.get("groups"), str | PathLike | None):
         raise InputError("a benchmark takes its groups from a file or a column")
-    analysis = Analysis.of(None, {**chosen, "groups": None, "bootstrap": 0})
-    rest = {"groups": groups and str(groups), "bootstrap": build(Settings, later).bootstrap}
-    return Settings(**vars(analysis.settings) | rest), analysis.context
+    analysis = Analysis.of(None, {**chosen, "groups": None})
+    return replace(analysis.settings, groups=str(groups) if groups else None), analysis.context
 
 
 def _files(data: Data) -> tuple[Path, ...]:
@@ -96,8 +95,6 @@ def _rows(
         for entry in dict.fromkeys(e for made in sets for e in made if e.score == score.name):
             attempts = [made[entry] for made in sets if entry in made]
             errors = [attempt.error for attempt in attempts if attempt.error]
-            if entry.role == "supported" and not any(attempt.tested for attempt in attempts):
-                continue
             if not asked and all(attempt.refused for attempt in attempts):
                 notes.append(f"Left out: {errors[0].rstrip('.')}.")
                 continue

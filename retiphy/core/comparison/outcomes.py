@@ -67,7 +67,7 @@ def chosen_methods(analysis: Analysis, names: Sequence[str]) -> list[Method]:
 
 def run_methods(analysis: Analysis, names: Sequence[str]) -> list[Outcome]:
     chosen = chosen_methods(analysis, names)
-    outcomes = [_attempt(analysis, method, asked=bool(names)) for method in chosen]
+    outcomes = [attempt(analysis, method, asked=bool(names)) for method in chosen]
     results = [outcome.result for outcome in outcomes if outcome.result]
     distances = next((result.distances for result in results if result.distances), None)
     return [_with_fit(outcome, distances) for outcome in outcomes]
@@ -89,7 +89,7 @@ def _is_wanted(method: Method, analysis: Analysis) -> bool:
     return bool(method.compare_up_to or analysis.shared.keys() & describe(method.options).keys())
 
 
-def _attempt(analysis: Analysis, method: Method, *, asked: bool) -> Outcome:
+def attempt(analysis: Analysis, method: Method, *, asked: bool) -> Outcome:
     try:
         if not asked and 0 < method.compare_up_to < len(analysis.data.taxa):
             raise NotApplicable(
