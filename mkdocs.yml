@@ -28,6 +28,7 @@ nav:
       - Split networks and delta: methods/splits.md
       - Hybridization: methods/hybridization.md
       - Networks from trees: methods/clusters.md
+      - Gene flow: methods/gene-flow.md
       - Contact: methods/contact.md
       - Loans: methods/loans.md
       - Words and cognates: methods/words.md

@@ -53,7 +53,7 @@ class Data:
     {'Irish': 0, 'Welsh': 1}
     """
 
-    kind: ClassVar[str]
+    kind: ClassVar[str] = "data"
     _shows_figure: ClassVar[bool] = False
     taxa: tuple[str, ...] = ()
     attributes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -190,9 +190,10 @@ def distinct_names(names: Iterable[str], what: str) -> tuple[str, ...]:
 
 
 def frozen_array(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
-    """A read-only copy."""
+    """A read-only copy; or the array itself, if it is read-only and is no view of another."""
+    shared = isinstance(values, np.ndarray) and values.flags.owndata and not values.flags.writeable
     try:
-        array = np.array(values, dtype=dtype, order="C")
+        array = np.array(values, dtype=dtype, order="C", copy=None if shared else True)
     except (TypeError, ValueError, OverflowError) as error:
         raise InvalidData(f"not an array of numbers: {error}") from None
     array.flags.writeable = False

@@ -89,7 +89,9 @@ class CharacterMatrix(Data):
         return new_frame(cells, index=list(self.taxa), columns=list(self.labels) or None)
 
     def select(self, taxa: Sequence[str]) -> Self:
-        return replace(self, states=self.states[self.positions(taxa)], taxa=tuple(taxa))
+        states = self.states[self.positions(taxa)]
+        states.flags.writeable = False  # This spares a second copy.
+        return replace(self, states=states, taxa=tuple(taxa))
 
     def select_concepts(self, concepts: Iterable[str]) -> Self:
         """Only the characters in these groups."""

@@ -96,7 +96,7 @@ class Tree(Graph):
         """The last node."""
         return len(self.parent) - 1
 
-    @property
+    @cached_property
     def has_lengths(self) -> bool:
         """Whether most edges have one. A cladogram may carry a few stray lengths."""
         return 2 * int(np.isnan(self.length[:-1]).sum()) < self.root

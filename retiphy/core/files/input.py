@@ -13,9 +13,8 @@ from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.options import Options, build, describe
 from retiphy.core.data import Data
 from retiphy.core.files.options import ReadOptions
-from retiphy.core.files.unpacking import GZIP, ZIP, check_size, read_bytes, unzipped
+from retiphy.core.files.unpacking import GZIP, ZIP, check_size, first_bytes, read_bytes, unzipped
 
-_SIGNATURE_LENGTH = 16
 _HEAD_LENGTH = 2**16
 
 
@@ -80,11 +79,11 @@ class InputFile:
 
     @cached_property
     def signature(self) -> bytes:
-        """The first few bytes of its content; empty for a folder."""
+        """The first 64 KB of its content, without loading the rest; empty for a folder."""
         if self.path.is_dir():
             return b""
-        with self._bytes() as stream:
-            return stream.read(_SIGNATURE_LENGTH)
+        start = first_bytes(self.path, _HEAD_LENGTH) if self.path.is_file() else ZIP
+        return self.content[:_HEAD_LENGTH] if start.startswith((GZIP, ZIP)) else start
 
     @cached_property
     def text(self) -> str:

@@ -75,6 +75,9 @@ def _format_of(file: InputFile) -> Format:
     formats = installed().formats
     if name := file.options(ReadOptions).input_format:
         return formats[name]
+    for format in formats:
+        if format.by_start and format.sniff and load(format.sniff)(file):
+            return format
     if not file.path.is_dir() and not file.signature:
         raise InputError("the file is empty")
     readers = [format for format in formats if format.read]

@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -28,6 +29,14 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     with path.open("rb") as pipe:
         return b"".join(chunk for chunk, _ in _chunks(pipe))
+
+
+def first_bytes(path: Path, count: int) -> bytes:
+    """Unzipped if they are gzipped, and sound."""
+    with suppress(OSError, EOFError, zlib.error), gzip.open(path) as packed:
+        return packed.read(count)
+    with path.open("rb") as stream:
+        return stream.read(count)
 
 
 def unzipped(content: bytes) -> bytes:

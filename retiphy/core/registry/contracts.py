@@ -152,6 +152,8 @@ class Format:
         read: `read(file)` gives the data in an `InputFile`.
         options: The class of its reading options, which it gets from `file.options(CLASS)`.
         binary: Its files are not text: `sniff` looks at `file.signature`, before any is decoded.
+        by_start: `sniff` needs only `file.signature` and the path, and is asked before all others.
+            So the reader may stream a file of any size, or read a folder.
         write: `write(result, stream, options)` writes the bytes of a `Result`, given `DrawOptions`.
         writes: The kinds that it can write.
         writes_comparison: `write` also takes a `Comparison`.
@@ -172,6 +174,7 @@ class Format:
     read: Callable[[Any], Data] | str | None = None
     options: type = NoOptions
     binary: bool = False
+    by_start: bool = False
     write: Callable[[Any, BinaryIO, Any], None] | str | None = None
     writes: tuple[type[Data], ...] = ()
     writes_comparison: bool = False

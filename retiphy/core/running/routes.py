@@ -20,7 +20,8 @@ class Routes:
         for steps in range(len(self.defaults) + 1):
             if any(issubclass(kind, goal.inputs) for kind in reached):
                 return steps
-            reached |= {step.gives for step in self.defaults if reached.intersection(step.inputs)}
+            taken = (s for s in self.defaults if any(issubclass(k, s.inputs) for k in reached))
+            reached |= {step.gives for step in taken}
         return inf
 
     def next_steps(self, data: Data, goal: Method) -> list[Method]:

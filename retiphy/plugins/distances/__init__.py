@@ -24,6 +24,20 @@ class HammingOptions:
     )
 
 
+@dataclass(frozen=True)
+class RateOptions:
+    gamma: float | None = option(
+        None, "The shape of a gamma distribution of rates among sites. Default: one rate.", min=0.01
+    )
+
+
+@dataclass(frozen=True)
+class LogDetOptions:
+    paralinear: bool = option(
+        False, "Allow for each pair's own base frequencies, so that identical sequences are at 0."
+    )
+
+
 def _is_sequences(characters: CharacterMatrix) -> bool:
     return characters.alphabet != "standard"
 
@@ -57,6 +71,22 @@ def _on_characters(name: str, summary: str, **declared: Any) -> Method:
         reweighted=f"{measure}.reweighted",
         memory=_memory,
         **declared,
+    )
+
+
+def _on_bases(name: str, summary: str, options: type, citation: str) -> Method:
+    measure = f"{__name__}.substitutions:{name}"
+    return Method(
+        name,
+        summary,
+        takes=CharacterMatrix,
+        gives=DistanceMatrix,
+        run=f"{measure}.run",
+        reweighted=f"{measure}.reweighted",
+        options=options,
+        requires=lambda data: None if data.alphabet == "dna" else "it needs DNA",
+        memory=lambda data, _: 400 * len(data.taxa) ** 2 + 8 * data.size,
+        citation=citation,
     )
 
 
@@ -106,10 +136,32 @@ def retiphy_methods() -> list[Method]:
         _on_characters(
             "jukes-cantor",
             "Substitutions per site in DNA or protein, corrected for repeated changes.",
+            options=RateOptions,
             requires=lambda data: None if _is_sequences(data) else "it needs DNA or protein",
             default_for=lambda data: _is_sequences(data) and not _is_saturated(data),
             citation="Jukes and Cantor (1969). Evolution of protein molecules. "
             "In Mammalian Protein Metabolism 3: 21-132.",
+        ),
+        _on_bases(
+            "k80",
+            "Substitutions per site in DNA, with one rate for transitions and one for the rest.",
+            RateOptions,
+            "Kimura (1980). A simple method for estimating evolutionary rates of base "
+            "substitutions. Journal of Molecular Evolution 16: 111-120.",
+        ),
+        _on_bases(
+            "tn93",
+            "Substitutions per site in DNA, with uneven bases and two rates for transitions.",
+            RateOptions,
+            "Tamura and Nei (1993). Estimation of the number of nucleotide substitutions in the "
+            "control region of mitochondrial DNA. Molecular Biology and Evolution 10: 512-526.",
+        ),
+        _on_bases(
+            "logdet",
+            "A distance for DNA that stays additive when lineages differ in base composition.",
+            LogDetOptions,
+            "Lockhart, Steel, Hendy and Penny (1994). Recovering evolutionary trees under a more "
+            "realistic model of sequence evolution. Molecular Biology and Evolution 11: 605-612.",
         ),
         Method(
             "path-distance",

@@ -1,6 +1,7 @@
 """Distances between rows of characters. Each is a formula over tallies, which add up by group."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import isqrt
 from typing import Any, NamedTuple, NoReturn
 from weakref import WeakKeyDictionary
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retiphy import CharacterMatrix, Context, DistanceMatrix, NotApplicable
+from retiphy.plugins.distances.frequencies import mixed_sites, weighted
 from retiphy.plugins.distances.tallies import (
     COMPARED,
     DIFFERENT,
@@ -16,7 +18,8 @@ from retiphy.plugins.distances.tallies import (
     PackedStates,
     pairs_before,
 )
-from retiphy.toolkit import Floats, Ints
+from retiphy.toolkit import Bools, Floats, Ints
+from retiphy.toolkit.alleles import Alleles
 
 # The share of sites at which unrelated sequences differ.
 SATURATION = {"dna": 3 / 4, "protein": 19 / 20}
@@ -31,6 +34,7 @@ class Counts(NamedTuple):
     tallies: NDArray[Any]
     total: int
     alphabet: str
+    options: Any
 
 
 class Measure:
@@ -64,12 +68,24 @@ class Measure:
 
     def between_pairs(self, data: CharacterMatrix, options: Any) -> tuple[Floats, NDArray[Any]]:
         """Each pair's distance, and the number of meanings or characters that it rests on."""
-        by_meaning = self.by_meaning(data)
-        part_of = data.group_of if by_meaning else np.zeros(data.size, np.int64)
-        tallies = PackedStates.pack(self.states(data, options), part_of, by_meaning).totals()
+        by_meaning, mixed = self.by_meaning(data), self._mixed(data, options)
+        tallies: NDArray[Any] = np.zeros((len(self.sorts), 1), np.int32)
+        if not mixed.all():
+            part_of = data.group_of if by_meaning else np.zeros(data.size, np.int64)
+            packed = PackedStates.pack(self.states(data, options), part_of, by_meaning, mixed)
+            tallies = packed.totals()[list(self.sorts)]
+        if mixed.any():
+            tallies = tallies + _differences(Alleles(data), np.flatnonzero(mixed))
         total = len(data.groups) if by_meaning else data.size
-        counts = Counts(tallies[list(self.sorts)], total, data.alphabet)
-        return self._evaluate(counts), tallies[COMPARED]
+        return self._evaluate(Counts(tallies, total, data.alphabet, options)), tallies[COMPARED]
+
+    def _mixed(self, data: CharacterMatrix, options: Any) -> Bools:
+        """The sites that are tallied by allele frequency rather than by state."""
+        is_plain = self.sorts == Measure.sorts and getattr(options, "missing", "") != "absent"
+        if not is_plain or self.by_meaning(data):
+            return np.zeros(data.size, np.bool_)
+        mixed = mixed_sites(data)
+        return np.ones_like(mixed) if mixed.mean() > 0.5 else mixed
 
     def reweighted(
         self, data: CharacterMatrix, options: Any, counts: Ints
@@ -84,16 +100,21 @@ class Measure:
         n, by_meaning = len(data.taxa), self.by_meaning(data)
         sizes = np.ones(data.units, np.int64) if by_meaning else np.bincount(data.unit_of)
         too_large = data.units * n > _MAX_UNIT_WORDS or data.size * counts.max() >= 2**24
-        if too_large or len(data.groups) == 1:
+        mixed = self._mixed(data, options)
+        if (too_large and not mixed.all()) or len(data.groups) == 1:
             yield from (self.between_pairs(data.resample(row), options)[0] for row in counts)
             return
-        packed = PackedStates.pack(self.states(data, options), data.unit_of, by_meaning)
+        states = self.states(data, options)
+        packed = None if mixed.all() else PackedStates.pack(states, data.unit_of, by_meaning, mixed)
         step = max(1, _CELLS_AT_ONCE // n**2)
         for start in range(0, len(counts), step):
             some = counts[start : start + step]
-            replicates = packed.weighted(some, self.sorts).swapaxes(0, 1)
+            replicates: Any = packed.weighted(some, self.sorts).swapaxes(0, 1) if packed else 0
+            if mixed.any():
+                tally = partial(_differences, Alleles(data))
+                replicates = replicates + weighted(tally, data, np.flatnonzero(mixed), some)
             for tallies, total in zip(replicates, (some @ sizes).tolist(), strict=True):
-                yield self._evaluate(Counts(tallies, total, data.alphabet))
+                yield self._evaluate(Counts(tallies, total, data.alphabet, options))
 
     def _evaluate(self, counts: Counts) -> Floats:
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -162,7 +183,7 @@ class PDistance(Measure):
 class JukesCantor(Measure):
     def formula(self, counts: Counts) -> Floats:
         limit = SATURATION[counts.alphabet]
-        return -limit * np.log1p(-super().formula(counts) / limit)
+        return limit * expected_changes(super().formula(counts) / limit, counts.options.gamma)
 
 
 hamming, jaccard, shared_cognates = Hamming(), Jaccard(), SharedCognates()
@@ -177,6 +198,20 @@ def is_saturated(sequences: CharacterMatrix) -> bool:
         shares, _ = p_distance.between_pairs(sequences, None)
         _saturated[sequences] = bool((shares >= SATURATION[sequences.alphabet]).any())
     return _saturated[sequences]
+
+
+def expected_changes(seen: Floats, gamma: float | None) -> Floats:
+    """The mean number of events that leaves this share of the sites hit at least once.
+
+    The sites' rates are equal, or follow a gamma distribution of this shape.
+    """
+    even = -np.log1p(-seen)
+    return even if gamma is None else gamma * np.expm1(even / gamma)
+
+
+def _differences(alleles: Alleles, sites: Ints) -> Floats:
+    rows, columns = np.tril_indices(len(alleles.species), -1)
+    return alleles.differences(sites)[:, rows, columns]
 
 
 def _ratio(part: NDArray[Any], whole: NDArray[Any]) -> Floats:

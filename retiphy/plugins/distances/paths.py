@@ -8,6 +8,7 @@ import numpy as np
 from retiphy import Context, DistanceMatrix, NotApplicable, Tree, TreeSet
 from retiphy.toolkit import Floats, Ints, counted
 
+_ABSURD = 5
 _CELLS_AT_ONCE = 2**22
 _EDGES_TO_TELL = 15  # In a smaller tree, lengths of 1 may be meant.
 _RATE_ROUNDS = 200
@@ -17,6 +18,12 @@ _WITNESSES = 16  # Taxa from whose distances an unseen pair's is estimated.
 def path_distance(trees: TreeSet, _: object, context: Context) -> DistanceMatrix:
     if not _lengths_compare(trees):
         context.note("Not every tree has branch lengths, so distances count the edges on a path.")
+    trees, mended = _without_absurd_branches(trees)
+    if mended:
+        context.note(
+            f"Shortened an absurdly long branch in {counted(mended, 'tree')}: over "
+            f"{_ABSURD} times the longest branch of three quarters of the trees."
+        )
     means = next(_means(trees, np.ones((1, len(trees)), np.int64)))
     if unseen := int(np.isinf(means).sum()) // 2:
         context.note(
@@ -30,8 +37,27 @@ def path_distance(trees: TreeSet, _: object, context: Context) -> DistanceMatrix
 
 
 def reweighted(trees: TreeSet, _: object, counts: Ints) -> Iterator[DistanceMatrix | None]:
-    for means in _means(trees, counts):
+    for means in _means(_without_absurd_branches(trees)[0], counts):
         yield DistanceMatrix(means, taxa=trees.taxa) if _complete(means) else None
+
+
+def _without_absurd_branches(trees: TreeSet) -> tuple[TreeSet, int]:
+    """A saturated or misaligned sequence can give one branch more length than all the other trees.
+
+    Such a branch takes its tree's median length, and that tree no more than the usual total.
+    """
+    spans = [np.abs(tree.spans) for tree in trees]
+    longest = np.array([edges.max() for edges in spans])
+    if len(trees) < 3 or not longest.any() or not _lengths_compare(trees):
+        return trees, 0
+    limit = _ABSURD * np.quantile(longest[longest > 0], 0.75, method="lower")
+    usual, mended = np.median([edges.sum() for edges in spans if edges.any()]), list(trees)
+    for index in np.flatnonzero(longest > limit):
+        edges = spans[index]
+        length = np.where(edges > limit, np.median(edges[:-1]), mended[index].length)
+        length *= usual / max(usual, np.nansum(length[:-1]))
+        mended[index] = replace(mended[index], length=length)
+    return replace(trees, trees=tuple(mended)), int((longest > limit).sum())
 
 
 def _lengths_compare(trees: TreeSet) -> bool:

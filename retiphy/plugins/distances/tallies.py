@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.toolkit import Ints
+from retiphy.toolkit import Bools, Ints
 from retiphy.toolkit.kernels import kernel
 
 BitSets = NDArray[np.uint64]
@@ -35,7 +35,10 @@ class PackedStates:
     by_meaning: bool
 
     @classmethod
-    def pack(cls, states: NDArray[np.int8], part_of: Ints, by_meaning: bool) -> Self:
+    def pack(
+        cls, states: NDArray[np.int8], part_of: Ints, by_meaning: bool, left_out: Bools
+    ) -> Self:
+        blanks = np.where(left_out, np.int8(-1), np.int8(0)) if left_out.any() else None
         sizes = np.bincount(part_of)
         starts = np.concatenate([[0], np.cumsum((sizes + 63) // 64)])
         padding = 64 * starts[:-1] - (np.cumsum(sizes) - sizes)
@@ -46,7 +49,7 @@ class PackedStates:
         row = np.full(64 * starts[-1], -1, np.int8)
         columns = slice(len(place)) if len(sizes) == 1 else place
         for taxon, own in enumerate(states):
-            row[columns] = own
+            row[columns] = own if blanks is None else own | blanks
             planes[:, 0, taxon] = np.packbits(row >= 0).view(np.uint64)
             for digit in range(digits):
                 planes[:, 1 + digit, taxon] = np.packbits(row & (1 << digit)).view(np.uint64)

@@ -42,9 +42,9 @@ def random_sequences(seed, symbols="ACGT", alphabet="dna", n=6, length=150, gene
 
 
 def aligned(**rows):
-    code = {"A": 0, "C": 1, "G": 2, "T": 3, "?": -1, "-": -2, "R": -3}
+    code = {"A": 0, "C": 1, "G": 2, "T": 3, "?": -1, "-": -2, "R": -3, "V": -4}
     states = [[code[letter] for letter in row] for row in rows.values()]
-    return CharacterMatrix(states, "ACGT", "dna", ("AG",), taxa=tuple(rows))
+    return CharacterMatrix(states, "ACGT", "dna", ("AG", "ACG"), taxa=tuple(rows))
 
 
 @given(SEEDS, st.sampled_from([3, 200]))
@@ -78,16 +78,28 @@ def test_sequence_distances_equal_their_definitions(seed, genes, symbols, alphab
     plain, corrected, count = (
         retiphy.run(name, data).value.matrix for name in ("p-distance", "jukes-cantor", "hamming")
     )
+    copies = {state: [state] for state in range(len(symbols))}
+    copies |= {-3: [0, 1]} if alphabet == "dna" else {}
     for a, b in combinations(range(6), 2):
-        both = (data.states[[a, b]] >= 0).all(axis=0)
-        share = np.mean(data.states[a, both] != data.states[b, both])
+        share = np.mean(
+            [
+                np.not_equal.outer(copies[x], copies[y]).mean()
+                for x, y in data.states[[a, b]].T.tolist()
+                if x in copies and y in copies
+            ]
+        )
         assert plain[a, b] == share
         assert corrected[a, b] == pytest.approx(-limit * log(1 - share / limit))
         assert count[a, b] == pytest.approx(share * data.size)
 
 
-def test_gaps_and_ambiguity_codes_are_no_evidence():
-    assert retiphy.run("p-distance", aligned(a="ACGTR-?A", b="ACGAAAA-")).value["a", "b"] == 0.25
+def test_gaps_and_wider_ambiguities_are_no_evidence():
+    assert retiphy.run("p-distance", aligned(a="ACGTV-?A", b="ACGAAAA-")).value["a", "b"] == 0.25
+
+
+def test_a_first_cross_is_halfway_between_its_parents():
+    found = retiphy.run("p-distance", aligned(a="AAACCTTC", b="GGGCCTTC", f1="RRRCCTTC")).value
+    assert found["f1", "a"] == found["f1", "b"] == found["a", "b"] / 2 == 3 / 16
 
 
 @pytest.mark.parametrize(
@@ -101,6 +113,10 @@ def test_gaps_and_ambiguity_codes_are_no_evidence():
         ("hamming", {}, random_sequences(6, genes=5)),
         ("p-distance", {}, random_sequences(7)),
         ("jukes-cantor", {}, random_sequences(8, length=12)),
+        ("jukes-cantor", {"gamma": 0.5}, random_sequences(9, n=30, genes=3)),
+        ("k80", {}, random_sequences(10)),
+        ("tn93", {"gamma": 2.0}, random_sequences(11, genes=4)),
+        ("logdet", {}, random_sequences(12, length=25)),
     ],
 )
 @pytest.mark.parametrize("small_memory", [None, "blocks", "units"])

@@ -84,3 +84,12 @@ def test_reweighting_equals_resampling():
 def test_it_is_the_default_step_from_trees():
     tree = random_tree(9)
     assert retiphy.run("nj", TreeSet((tree, tree))).value.splits() == pytest.approx(tree.splits())
+
+
+@pytest.mark.parametrize("absurd", ["(A:1,B:1):1e6", "(A:1e6,B:1):1", "(A:1e3,B:2e3):3e3"])
+@pytest.mark.parametrize("method", ["nj", "upgma"])
+def test_one_absurd_branch_does_not_change_the_tree(absurd, method):
+    plain = "(((A:1,C:1):1,B:2):1,(D:2,E:2):1);" * 9
+    result = retiphy.run(method, trees(f"{plain}(({absurd},C:2):1,(D:2,E:2):1);"))
+    assert result.value.splits().keys() == retiphy.run(method, trees(plain)).value.splits().keys()
+    assert any("absurdly long branch in 1 tree" in note for note in result.notes)

@@ -4,6 +4,7 @@ import numpy as np
 
 from retiphy import CharacterMatrix, DistanceMatrix, Report, Table
 from retiphy.toolkit import counted, listing, percent
+from retiphy.toolkit.alleles import Alleles, heterozygous_states
 
 # Triangles are tested among this many taxa, spread evenly over the names.
 _TRIANGLE_TAXA = 200
@@ -11,11 +12,12 @@ _TRIANGLE_TAXA = 200
 
 def inspect_characters(matrix: CharacterMatrix, report: Report) -> None:
     known = matrix.states >= 0
+    for state in heterozygous_states(matrix):
+        known |= matrix.states == state
     for taxon, count in zip(matrix.taxa, known.sum(axis=1).tolist(), strict=True):
         share = percent(count, matrix.size)
         report.coverage.append({"taxon": taxon, "characters": count, "percent": share})
-    highest = matrix.states.max(axis=0)
-    varying = int(((matrix.states != highest) & known).any(axis=0).sum())
+    varying = int(Alleles(matrix).variable().sum())
     report.facts |= {
         "symbols": matrix.symbols,
         "variable_characters": varying,

@@ -10,6 +10,8 @@ BitSets = NDArray[np.uint64]
 
 
 def to_bit_sets(masks: Iterable[int], width: int) -> BitSets:
+    if width == 1:
+        return np.fromiter(masks, np.uint64).reshape(-1, 1)
     packed = bytearray().join(mask.to_bytes(8 * width, "little") for mask in masks)
     return np.frombuffer(packed, np.uint64).reshape(-1, width)
 

@@ -15,7 +15,7 @@ def completed(
 ) -> tuple[BitSets, dict[int, int]]:
     """The sides of splits of all the taxa, and for those that had to be padded, the taxa placed."""
     if set(forest.taxa) == {forest.everyone}:
-        sides = {side for lengths in forest.lengths for side in lengths}
+        sides = set[int]().union(*forest.lengths)
         inner = (side for side in sorted(sides) if not is_trivial(side, forest.everyone))
         return to_bit_sets(inner, forest.width), {}
     if as_written:

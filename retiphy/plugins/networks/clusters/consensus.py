@@ -12,7 +12,7 @@ from retiphy.plugins.networks.clusters.conflicts import rivals
 from retiphy.plugins.networks.clusters.forest import Forest, is_trivial
 from retiphy.plugins.networks.clusters.options import MOST_SPLITS
 from retiphy.plugins.networks.clusters.tally import ABSENT, SILENT, Edges, EdgeTable
-from retiphy.toolkit import Floats, in_threads, members, to_rows
+from retiphy.toolkit import Floats, from_rows, in_threads, members, to_rows
 
 CELLS_AT_ONCE = 500_000
 
@@ -39,8 +39,9 @@ class Consensus:
         self._counts = np.ones(len(forest.taxa)) if forest.counts is None else forest.counts
         self._present = to_rows(forest.taxa, forest.size)
         # Taxa that occur in the same trees count alike.
-        patterns, self._pattern_of = np.unique(self._present.T, axis=0, return_inverse=True)
-        self._patterns = patterns.astype(np.float64)
+        held = np.array(from_rows(self._present.T), object)
+        _, firsts, self._pattern_of = np.unique(held, return_index=True, return_inverse=True)
+        self._patterns = self._present.T[firsts].astype(np.float64)
 
     def supported(self, percent: float, runs: int, context: Context) -> list[Split]:
         """The trivial splits, and all others with support above `percent`, best supported first."""

@@ -5,8 +5,9 @@ the last taxon's. A split is known by its side without the tree's highest bit, s
 tree that side is the cluster.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -45,13 +46,28 @@ class Forest:
         return sides if self.is_rooted or not last else sides | {(1 << last) - 1}
 
 
+class _Reading(NamedTuple):
+    """All that a tree's splits depend on, but for the tree."""
+
+    taxa: tuple[str, ...]
+    measured: bool
+    is_rooted: bool
+    collapse: bool
+    # None leaves the root where it is.
+    outgroup: tuple[str, ...] | None = None
+
+
+# A bootstrap draws the same trees again and again, so each keeps its last reading.
+_known: WeakKeyDictionary[Tree, tuple[_Reading, tuple[int, dict[int, float]]]] = WeakKeyDictionary()
+
+
 def written_forest(trees: TreeSet) -> Forest:
     """Rooted where each tree happens to be written from, with every edge."""
-    return _read(trees, trees, is_rooted=True, collapse=False)
+    return _read(trees, is_rooted=True, collapse=False)
 
 
 def unrooted_forest(trees: TreeSet) -> Forest:
-    return _read(trees, trees, is_rooted=False, collapse=True)
+    return _read(trees, is_rooted=False, collapse=True)
 
 
 def rooted_forest(trees: TreeSet, context: Context) -> Forest:
@@ -59,9 +75,7 @@ def rooted_forest(trees: TreeSet, context: Context) -> Forest:
     if guessed := sum(not tree.rooted and outgroup.isdisjoint(tree.taxa) for tree in trees):
         reason = "they lack the outgroup" if outgroup else "--outgroup names a better root"
         context.note(f"Rooted {counted(guessed, 'unrooted tree')} at the midpoint ({reason}).")
-    # An edge of length zero must not be the one that best parts the outgroup from the rest.
-    plain = (_collapsed(tree) for tree in trees) if len(outgroup) > 1 else trees
-    forest = _read(trees, (rooted(tree, outgroup) for tree in plain), is_rooted=True, collapse=True)
+    forest = _read(trees, is_rooted=True, collapse=True, outgroup=context.outgroup)
     return replace(forest, has_guessed_roots=guessed > 0)
 
 
@@ -73,33 +87,43 @@ def _collapsed(tree: Tree) -> Tree:
     return tree.collapse(np.flatnonzero(tree.length <= _negligible(tree)).tolist())
 
 
-def _read(whole: TreeSet, trees: Iterable[Tree], *, is_rooted: bool, collapse: bool) -> Forest:
-    root = is_rooted << len(whole.taxa)
-    all_taxa, all_lengths = [], []
-    measured = whole.has_lengths
-    for tree in trees:
-        below = clade_masks(tree.parent.tolist(), [1 << at for at in whole.positions(tree.taxa)])
-        taxa = below[-1] | root
-        highest = 1 << taxa.bit_length() - 1
-        lengths: dict[int, float] = {}
-        unmeasured = set()
-        edges = zip(below[:-1], tree.spans.tolist(), tree.length.tolist(), strict=False)
-        for clade, span, length in edges:
-            side = taxa ^ clade if clade & highest else clade
-            lengths[side] = lengths.get(side, 0.0) + span
-            if length != length:
-                unmeasured.add(side)
-        if collapse:
-            least = _negligible(tree)
-            lengths = {
-                side: max(span, 0.0) if measured else 1.0
-                for side, span in lengths.items()
-                if span > least or side in unmeasured or is_trivial(side, taxa)
-            }
-        all_taxa.append(taxa)
-        all_lengths.append(lengths)
-    counts = whole.counts if len(whole.weights) else None
-    return Forest(len(whole.taxa) + is_rooted, is_rooted, all_taxa, all_lengths, counts=counts)
+def _read(whole: TreeSet, **how: Any) -> Forest:
+    reading = _Reading(whole.taxa, whole.has_lengths, **how)
+    splits = []
+    for tree in whole:
+        known = _known.get(tree)
+        if known is None or known[0] != reading:
+            known = _known[tree] = reading, _splits(tree, whole, reading)
+        splits.append(known[1])
+    taxa, lengths = map(list, zip(*splits, strict=True))
+    size, counts = len(whole.taxa) + reading.is_rooted, whole.counts if len(whole.weights) else None
+    return Forest(size, reading.is_rooted, taxa, lengths, counts=counts)
+
+
+def _splits(tree: Tree, whole: TreeSet, reading: _Reading) -> tuple[int, dict[int, float]]:
+    """The tree's taxa, and the length of each of its splits."""
+    if reading.outgroup is not None:
+        # An edge of length zero must not be the one that best parts the outgroup from the rest.
+        tree = rooted(_collapsed(tree) if len(reading.outgroup) > 1 else tree, reading.outgroup)
+    below = clade_masks(tree.parent.tolist(), [1 << at for at in whole.positions(tree.taxa)])
+    taxa = below[-1] | reading.is_rooted << len(whole.taxa)
+    highest = 1 << taxa.bit_length() - 1
+    lengths: dict[int, float] = {}
+    unmeasured = set()
+    edges = zip(below[:-1], tree.spans.tolist(), tree.length.tolist(), strict=False)
+    for clade, span, length in edges:
+        side = taxa ^ clade if clade & highest else clade
+        lengths[side] = lengths.get(side, 0.0) + span
+        if length != length:
+            unmeasured.add(side)
+    if reading.collapse:
+        least = _negligible(tree)
+        lengths = {
+            side: max(span, 0.0) if reading.measured else 1.0
+            for side, span in lengths.items()
+            if span > least or side in unmeasured or is_trivial(side, taxa)
+        }
+    return taxa, lengths
 
 
 def is_trivial(side: int, taxa: int) -> bool:

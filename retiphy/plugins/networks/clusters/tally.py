@@ -1,5 +1,6 @@
 """Looking up complete splits in every tree."""
 
+from itertools import chain
 from math import log
 
 import numpy as np
@@ -23,8 +24,7 @@ class EdgeTable:
     """Every tree's splits in one array, with a hash table of rows for each tree."""
 
     def __init__(self, forest: Forest) -> None:
-        edges = [edge for lengths in forest.lengths for edge in lengths.items()]
-        self._sides = to_bit_sets((side for side, _ in edges), forest.width)
+        self._sides = to_bit_sets(chain.from_iterable(forest.lengths), forest.width)
         counts = [len(lengths) for lengths in forest.lengths]
         self._slots = np.full((len(counts), 4 << max(counts).bit_length()), ABSENT, np.int32)
         _fill_slots(self._sides, np.repeat(np.arange(len(counts)), counts), self._slots)
@@ -32,7 +32,7 @@ class EdgeTable:
         self._highest = to_bit_sets((1 << t.bit_length() - 1 for t in forest.taxa), forest.width)
         self._order = np.random.default_rng(0).permutation(len(counts))
         # The two zeros at the end are what ABSENT and SILENT index.
-        self.lengths = np.array([*(length for _, length in edges), 0.0, 0.0])
+        self.lengths = np.fromiter(chain(*map(dict.values, forest.lengths), (0, 0)), np.float64)
 
     def find(self, sides: BitSets, least: int, percent: float) -> tuple[BitSets, Edges]:
         """The splits in more than `percent` of the trees that can tell, and their edge in each.

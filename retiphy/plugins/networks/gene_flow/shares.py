@@ -1,0 +1,86 @@
+"""How much of the recipient came by a flow, and at which loci.
+
+Each edge between the recipient's two parents is seen twice: with the recipient on its own side,
+in 1 - share of the genes, and on the donor's side in the rest. Their ratio is the f4-ratio, here
+taken over all such edges at once.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtri
+
+from retiphy.plugins.networks.gene_flow.fitting import Fit, Fitter
+from retiphy.plugins.networks.gene_flow.history import Flow
+from retiphy.plugins.networks.gene_flow.parameters import PARAMETERS
+from retiphy.toolkit import Floats, Ints
+
+_GRID = np.linspace(0, 1, 1001)
+_CHI_SQUARE = float(chdtri(1, 1 - PARAMETERS.confidence))
+
+
+class Share(NamedTuple):
+    estimate: float
+    interval: tuple[float, float]
+    # With no edge between the parents, the estimate is the least that the share can be.
+    is_least: bool
+    # The donor gave more than the recipient's own line of descent.
+    is_major: bool
+
+
+def share(fitter: Fitter, fit: Fit, flow: Flow) -> Share:
+    history = fit.history
+    gained, lost = history.gained(flow), history.lost(flow)
+    splits = [split for split, weight in fit.weights.items() if weight or split in gained | lost]
+    weights, covariance = _unconstrained(fitter, fit, splits)
+    unit = dict(zip(splits, np.eye(len(weights)), strict=False))
+    twins = {split: history.split(split ^ flow.recipient) for split in sorted(gained)}
+    if pairs := [(unit[split], unit[twin]) for split, twin in twins.items() if twin in lost]:
+        taken, kept = np.array(pairs).swapaxes(0, 1)
+        # At the true share, each of these combinations of the weights has the mean 0.
+        balance = (1 - _GRID)[:, None, None] * taken - _GRID[:, None, None] * kept
+        misfit, spread = balance @ weights, balance @ covariance @ balance.swapaxes(1, 2)
+        chi_square = (misfit * np.linalg.solve(spread, misfit[..., None])[..., 0]).sum(axis=1)
+        inside = _GRID[chi_square <= chi_square.min() + _CHI_SQUARE]
+        best = float(_GRID[chi_square.argmin()])
+        return Share(best, (float(inside[0]), float(inside[-1])), False, best > 0.5)
+
+    lengths = fitter.all_weights(fit)
+
+    def least(split: int) -> tuple[float, float]:
+        """The share if the parent is as close to the recipient as its edge allows."""
+        weight, row = fit.weights[split], unit[split]
+        margin = float(_CHI_SQUARE * row @ covariance @ row) ** 0.5
+        edge = lengths.get(history.split(split ^ flow.recipient), 0.0)
+        whole = max(weight, edge if fitter.blocks.from_trees else edge + weight) or 1.0
+        return weight / whole, max(0.0, weight - margin) / whole
+
+    (new,), (old,) = gained, lost
+    estimate, low = least(new)
+    interval = low, max(estimate, 1 - least(old)[1])
+    return Share(estimate, interval, True, fit.weights[new] > fit.weights[old])
+
+
+def strongest_blocks(fitter: Fitter, fit: Fit, flow: Flow, share: float) -> Ints:
+    """That share of the blocks which lean most towards the flow, the strongest first."""
+    gained = tuple(sorted(fit.history.gained(flow)))
+    lean = [fit.weights[split] for split in gained] @ fitter.columns(gained)
+    others = fitter.columns(tuple(split for split in fit.weights if split not in gained))
+    lean -= np.linalg.lstsq(others.T, lean)[0] @ others
+    scores = fitter.whiten(fitter.deviations) @ lean / (float(lean @ lean) or 1.0)
+    return np.argsort(-scores.round(6), kind="stable")[: max(1, round(share * len(scores)))]
+
+
+def _unconstrained(fitter: Fitter, fit: Fit, splits: list[int]) -> tuple[Floats, Floats]:
+    """These splits' weights if they may be negative, and their covariance among the blocks."""
+    design, target = fitter.with_saturation(fitter.columns(tuple(splits)))
+    if not fitter.is_free(fit.saturation):
+        design, target = design[:-1], target - fit.saturation * design[-1]
+    norms = np.linalg.norm(design, axis=1).clip(1e-150)
+    solver = np.linalg.pinv(design / norms[:, None]) / norms
+    pulls, count = fitter.whiten.held_out(fitter.deviations) @ solver[:-1], len(fitter.blocks)
+    covariance = pulls.T @ pulls * fitter.blocks.inflation / count**2
+    covariance += (
+        np.outer(solver[-1], solver[-1]) + np.eye(len(design)) * fitter.least_variance / count
+    )
+    return target @ solver, covariance
