@@ -9,6 +9,7 @@ Attributes:
     LIKE_PARENT, SAME_RECIPIENT: The least Jaccard index at which two parents are alike, and at
         which two events have one recipient.
     MAX_FILE_BYTES, MAX_MATRIX_TAXA: The limits on a file, and on a distance matrix.
+    NO_WORD: The annotation of a `Word` which says that its language has no such word.
     ROUNDING: How far a matrix's two halves may differ, as a share of its largest distance.
     SCHEMA: The version of the JSON results.
     TYPED_FACTS: The fields of an `Event` that are reported like its `details`.
@@ -37,6 +38,7 @@ from retiphy.core.data.events import (
 from retiphy.core.data.masks import as_split, clade_masks, from_rows, members, overlap, to_rows
 from retiphy.core.data.newick import hybrid_tags, parse_newick
 from retiphy.core.data.splits import are_arcs
+from retiphy.core.data.wordlist import NO_WORD
 from retiphy.core.files.datasets import locate
 from retiphy.core.files.json import SCHEMA, decode, from_json, to_dict, to_json
 from retiphy.core.registry.contracts import load
@@ -52,6 +54,7 @@ __all__ = [
     "MAX_FILE_BYTES",
     "MAX_MATRIX_TAXA",
     "MISSING",
+    "NO_WORD",
     "ROUNDING",
     "SAME_RECIPIENT",
     "SCHEMA",

@@ -13,6 +13,8 @@ MAX_NODES = 500_000
 MAX_NETWORK_SIZE = 10**9
 MAX_EVENT_NAMES = 2 * 10**7
 MAX_MATRIX_TAXA = 50_000
+# Letters or segments. Aligning two words takes the product of their lengths.
+MAX_WORD_LENGTH = 1000
 # Taxa times characters, or taxa times splits.
 MAX_CELLS = 2 * 10**9
 

@@ -10,10 +10,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from retiphy.core.basics.errors import InvalidData
+from retiphy.core.basics.limits import MAX_WORD_LENGTH
 from retiphy.core.basics.wording import counted
 from retiphy.core.data.base import Bools, Data, Ints, distinct_names, frozen_array
 from retiphy.core.data.characters import MISSING, CharacterMatrix
 from retiphy.core.data.frames import is_frame, new_frame
+
+# The annotation of a word that only says that its language has none for the concept.
+NO_WORD = "no_word"
 
 
 class Word(NamedTuple):
@@ -43,6 +47,11 @@ class Word(NamedTuple):
     donor: str = ""
     alignment: tuple[str, ...] = ()
     annotations: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether the language is known to have no word, and so none of the concept's sets."""
+        return NO_WORD in dict(self.annotations)
 
     def annotated(self, columns: Mapping[str, str]) -> "Word":
         """With these cells, beside its other columns or in their place."""
@@ -81,6 +90,13 @@ class Wordlist(Data):
         super().__post_init__()
         if strays := (taxa.keys() - self.taxa) | (concepts.keys() - self.concepts):
             raise InvalidData(f"a word belongs to {min(strays)!r}, which is not listed")
+        for spelling in attrgetter("form"), attrgetter("segments"):
+            if (length := max(map(len, map(spelling, self.words)))) > MAX_WORD_LENGTH:
+                word = next(word for word in self.words if len(spelling(word)) == length)
+                raise InvalidData(
+                    f"the word for {word.concept!r} in {word.taxon!r} has {length:,} letters or "
+                    f"sounds, more than the limit of {MAX_WORD_LENGTH:,}"
+                )
 
     def describe(self) -> str:
         sizes = (self.taxa, "language"), (self.concepts, "concept"), (self.words, "word")
@@ -117,7 +133,7 @@ class Wordlist(Data):
 
     def recorded(self, *, coded: bool = False) -> Bools:
         """Taxa by concepts: where there is a word or, with `coded`, one in a cognate set."""
-        counts = np.array([bool(word.cognates) or not coded for word in self.words])
+        counts = np.array([not coded or bool(w.cognates) or w.is_absent for w in self.words])
         table = np.zeros((len(self.taxa), len(self.concepts)), np.bool_)
         table[self.taxon_of[counts], self.concept_of[counts]] = True
         return table

@@ -36,6 +36,24 @@ class TreeOptions(BlockOptions):
     )
 
 
+@dataclass(frozen=True)
+class MatrixOptions:
+    similarities: bool | None = option(
+        None, "The matrix holds similarities, such as percentages of shared cognates."
+    )
+    zero_negatives: bool = option(False, "Set small negative distances, as of Fst, to 0.")
+
+
+@dataclass(frozen=True)
+class PhylipOptions(MatrixOptions, BlockOptions):
+    pass
+
+
+@dataclass(frozen=True)
+class NexusOptions(MatrixOptions, TreeOptions):
+    pass
+
+
 def _starts(pattern: str) -> Callable[[InputFile], bool]:
     return lambda file: bool(re.match(rf"(?i)[\s\ufeff]*+(?:{pattern})", file.head))
 
@@ -89,7 +107,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".nex", ".nexus", ".nxs", ".trees", ".stree6", ".trprobs"),
             sniff=_starts(rf"{_COMMENTS}(?:#nexus|begin\s+\w+\s*;)"),
             read=f"{__name__}.nexus.reading:read",
-            options=TreeOptions,
+            options=NexusOptions,
             write=f"{__name__}.nexus.writing:write",
             writes=(
                 Wordlist,
@@ -116,7 +134,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".phy", ".phylip", ".dist", ".dst"),
             sniff=_starts(_PHYLIP),
             read=f"{__name__}.phylip:read",
-            options=BlockOptions,
+            options=PhylipOptions,
             write=f"{__name__}.phylip:write",
             writes=(DistanceMatrix, CharacterMatrix, Wordlist),
             standard_for=(DistanceMatrix,),
@@ -143,6 +161,7 @@ def retiphy_formats() -> list[Format]:
             extensions=(".meg", ".mega"),
             sniff=_starts(r"#mega\b"),
             read=f"{__name__}.aligners:read_mega",
+            options=MatrixOptions,
         ),
         Format(
             "fasta",

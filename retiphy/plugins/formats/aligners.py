@@ -47,7 +47,7 @@ def read_mega(file: InputFile) -> Data:
     for row in range(size):
         shape.fill(matrix, row, values[: shape.width(row, size)])
         values = values[shape.width(row, size) :]
-    return distance_matrix(matrix, rows)
+    return distance_matrix(matrix, rows, file)
 
 
 def _joined(pieces: Iterable[tuple[Line, str, str]], coding: Coding) -> CharacterMatrix:

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from retiphy import DistanceMatrix, InputError, InvalidData
+from retiphy import DistanceMatrix, InputError, InputFile, InvalidData
 from retiphy.plugins.formats.lines import check_names
+from retiphy.plugins.formats.similarities import as_distances
 from retiphy.toolkit import MAX_MATRIX_TAXA, Floats, check_taxa
 
 _FLOATS = msgspec.json.Decoder(list[float])
@@ -46,11 +47,13 @@ def blank_matrix(size: int, text_length: int) -> Floats:
     return np.zeros((size, size))
 
 
-def distance_matrix(matrix: Floats, rows: Sequence[tuple[str, int]]) -> DistanceMatrix:
+def distance_matrix(
+    matrix: Floats, rows: Sequence[tuple[str, int]], file: InputFile
+) -> DistanceMatrix:
     """`rows` gives each taxon with its line, which an error then names."""
     check_names(rows)
     try:
-        return DistanceMatrix(matrix, taxa=tuple(name for name, _ in rows))
+        return as_distances(matrix, tuple(name for name, _ in rows), file)
     except InvalidData as error:
         blamed = (line for name, line in rows if f"between {name!r} and" in error.message)
         raise InvalidData(error.message, line=next(blamed, None)) from None

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from retiphy import DistanceMatrix, InputError
+from retiphy import DistanceMatrix, InputError, InputFile
 from retiphy.plugins.formats.nexus.commands import Block, is_on
 from retiphy.plugins.formats.nexus.matrix import MatrixReader, Record
 from retiphy.plugins.formats.nexus.taxa import Taxa
@@ -25,7 +25,7 @@ _TRIANGLES: dict[str, Literal["lower", "upper", "both"]] = {
 }
 
 
-def read(block: Block, taxa: Taxa) -> DistanceMatrix:
+def read(block: Block, taxa: Taxa, file: InputFile) -> DistanceMatrix:
     format, command = block.settings("FORMAT"), block.find("MATRIX")[0]
     if (triangle := _TRIANGLES.get(format.get("TRIANGLE", "lower").upper())) is None:
         raise block.find("FORMAT")[0].error("TRIANGLE must be LOWER, UPPER or BOTH")
@@ -46,7 +46,7 @@ def read(block: Block, taxa: Taxa) -> DistanceMatrix:
     for row, record in enumerate(records):
         shape.fill(matrix, row, np.concatenate(record.parts or [np.empty(0)]))
         record.parts.clear()
-    return distance_matrix(matrix, [(record.name, record.line) for record in records])
+    return distance_matrix(matrix, [(record.name, record.line) for record in records], file)
 
 
 def write(distances: DistanceMatrix, names: Iterable[str]) -> Iterator[str]:

@@ -44,9 +44,8 @@ def read(file: InputFile) -> Data:
             if block.find("TAXLABELS") or "NEWTAXA" in block.settings("DIMENSIONS"):
                 declared = current = _within(block, partial(taxa.read, block))
             if block.name == "DISTANCES":
-                tables.append(
-                    cache(partial(_within, block, partial(distances.read, block, declared)))
-                )
+                table = partial(distances.read, block, declared, file)
+                tables.append(cache(partial(_within, block, table)))
             elif characters.is_discrete(block):
                 reader = partial(_characters, found, index, declared, true, file)
                 matrices.append(cache(partial(_within, block, reader)))

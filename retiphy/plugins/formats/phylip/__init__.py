@@ -57,7 +57,7 @@ def _read(file: InputFile, stream: TextIO, remarked: list[str]) -> Data:
                 )
             },
         )
-    return choose(file, {"distance matrices": matrices(stream, line, size, remarked)})
+    return choose(file, {"distance matrices": matrices(file, stream, line, size, remarked)})
 
 
 def _without_header(file: InputFile, stream: TextIO) -> Data:
@@ -69,7 +69,9 @@ def _without_header(file: InputFile, stream: TextIO) -> Data:
         and first_word(first[0].text)[0] == first_word(first[1].text)[0]
         and _NAMES.fullmatch(first[0].text)
     ):
-        return matrices(stream, first[0], size - 1, [])[0]()  # R heads the columns with the names.
+        return matrices(file, stream, first[0], size - 1, [])[
+            0
+        ]()  # R heads the columns with the names.
     alignment = (
         None if first_word(first[0].text)[0] == "0" else headless_alignment(lines_after(stream))
     )
@@ -80,7 +82,7 @@ def _without_header(file: InputFile, stream: TextIO) -> Data:
 
 def _below_any_title(file: InputFile, stream: TextIO, first: Line, size: int) -> Data:
     """A title and a triangle with its diagonal also pass for a larger triangle without one."""
-    distances = matrices(stream, START, size, [])[0]()
+    distances = matrices(file, stream, START, size, [])[0]()
     assert isinstance(distances, DistanceMatrix)
     alone = size > 1 and first.text.strip() == distances.taxa[0]
     if not alone or distances.matrix.diagonal(-1).any():
@@ -88,7 +90,7 @@ def _below_any_title(file: InputFile, stream: TextIO, first: Line, size: int) ->
     if not distances.matrix.any():
         raise title_or_taxon(distances.taxa[0], first.number)
     file.notes.append(f"Line {first.number} was taken as a title.")
-    return matrices(stream, first, size - 1, [])[0]()
+    return matrices(file, stream, first, size - 1, [])[0]()
 
 
 def write(result: Result[Writable], stream: BinaryIO, _: object) -> None:

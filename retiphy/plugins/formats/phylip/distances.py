@@ -9,7 +9,8 @@ from typing import TextIO
 
 import numpy as np
 
-from retiphy import InputError, InvalidData
+from retiphy import InputError, InputFile, InvalidData
+from retiphy.plugins.formats import MatrixOptions
 from retiphy.plugins.formats.aliases import without_remarks
 from retiphy.plugins.formats.blocks import Pending
 from retiphy.plugins.formats.lines import Line, first_word, lines, lines_after, unescape
@@ -67,6 +68,7 @@ _NAMINGS: list[Naming] = [
 class _Attempt:
     shape: Shape
     naming: Naming
+    holds_similarities: bool
     rows: list[tuple[str, int]] = field(default_factory=list)
 
     @property
@@ -84,10 +86,11 @@ class _Attempt:
             name, values, last = self._row(first, self.shape.width(row, size), source)
             self.shape.fill(matrix, row, values)
             own = matrix[row, row]
-            if self.shape.diagonal and abs(own) > ROUNDING * max(values.max(), 1e-6):
+            full = matrix[0, 0] if self.holds_similarities and own == values.max(initial=0) else 0
+            if self.shape.diagonal and abs(own - full) > ROUNDING * max(values.max(), 1e-6):
                 raise InvalidData(
                     f"the distance between {name!r} and itself is {own:g}, not 0; "
-                    "are these similarities?",
+                    "are these similarities? If so, use --similarities",
                     line=first.number,
                 )
             self.rows.append((unescape(name), first.number))
@@ -126,14 +129,17 @@ class _Attempt:
         return name, np.concatenate(parts), last
 
 
-def matrices(stream: TextIO, header: Line, size: int, remarked: list[str]) -> list[Pending]:
+def matrices(
+    file: InputFile, stream: TextIO, header: Line, size: int, remarked: list[str]
+) -> list[Pending]:
     """The matrix below this header, and any that follow it."""
     found: list[Pending] = []
+    similar = bool(file.options(MatrixOptions).similarities)
     length = stream.seek(0, io.SEEK_END)
     lines_after(stream, header)
     while True:
-        matrix, rows, last = _matrix(stream, header, size, length)
-        found.append(partial(distance_matrix, matrix, rows))
+        matrix, rows, last = _matrix(stream, header, size, length, similar)
+        found.append(partial(distance_matrix, matrix, rows, file))
         if not (following := next(without_remarks(lines(stream, last), remarked), None)):
             return found
         if not _COUNT.fullmatch(following.text):
@@ -143,7 +149,7 @@ def matrices(stream: TextIO, header: Line, size: int, remarked: list[str]) -> li
 
 
 def _matrix(
-    stream: TextIO, header: Line, size: int, length: int
+    stream: TextIO, header: Line, size: int, length: int, similar: bool
 ) -> tuple[Floats, list[tuple[str, int]], Line]:
     try:
         matrix, start = blank_matrix(size, length), stream.tell()
@@ -151,8 +157,8 @@ def _matrix(
         raise InputError(error.message, line=header.number or 1) from None
     faults = []
     # Bare numbers with a diagonal of zeros come first, or their first column would pass for names.
-    attempts = [_Attempt(shape, _unnamed) for shape in _SHAPES if shape.diagonal and size > 1]
-    attempts += [_Attempt(shape, naming) for naming in _NAMINGS for shape in _SHAPES]
+    attempts = [_Attempt(s, _unnamed, similar) for s in _SHAPES if s.diagonal and size > 1]
+    attempts += [_Attempt(shape, naming, similar) for naming in _NAMINGS for shape in _SHAPES]
     for attempt in attempts:
         try:
             stream.seek(start)

@@ -14,12 +14,13 @@ from retiphy import (
     hookimpl,
     option,
 )
+from retiphy.plugins.formats import MatrixOptions
 
 _TABULAR = (Wordlist, CharacterMatrix, DistanceMatrix, SplitSystem, Network, Table)
 
 
 @dataclass(frozen=True)
-class TableOptions:
+class TableOptions(MatrixOptions):
     column: tuple[str, ...] = option(
         (),
         "ROLE=NAME names a wordlist's column for taxon, concept, form, segments, cognates, loan, "
@@ -28,6 +29,12 @@ class TableOptions:
     table_layout: Literal[
         "auto", "long", "wide-forms", "wide-cognates", "distances", "characters", "plain"
     ] = option("auto", "What a table holds, if its header does not tell.")
+    rows: Literal["languages", "concepts"] | None = option(
+        None, "What runs down a table of words, if its header does not tell."
+    )
+    ignore_columns: tuple[str, ...] = option((), "Columns not to read, by name or number.")
+    header_line: int | None = option(None, "The line of a table's header.", min=1)
+    no_word: tuple[str, ...] = option((), "Marks which say that a language has no such word.")
     delimiter: str | None = option(None, "The character between a table's cells, or 'tab'.")
     totals: Literal["auto", "keep", "drop"] = option(
         "auto", "Whether a table's last row or column, labelled Total, is data."
@@ -62,6 +69,14 @@ def retiphy_formats() -> list[Format]:
             extensions=(".dyen",),
             sniff=f"{__name__}.sniffing:has_cards",
             read=f"{__name__}.words.cards:read",
+            options=TableOptions,
+        ),
+        Format(
+            "asjp",
+            "Wordlists of the Automated Similarity Judgment Program",
+            extensions=(".asjp",),
+            sniff=f"{__name__}.sniffing:is_asjp",
+            read=f"{__name__}.words.asjp:read",
             options=TableOptions,
         ),
         Format(

@@ -11,8 +11,9 @@ T = TypeVar("T")
 _FORMULA = re.compile(r"'*[=+\-@]")
 _ESCAPED = re.compile(r"'[=+\-@]")
 _SPREADSHEET_ERROR = r"#(NAME\?|N/A|(REF|VALUE|DIV/0|NUM|NULL)!)"
-_BLANK = re.compile(rf"[-–—?\s]*|(\[missing\][\s/]*)+|{_SPREADSHEET_ERROR}")
-_MISSING = {"na", "n/a", "nan", "null", "none"}
+_NO_DATA = r"(?i:[(\[]?(n/a|n\.[ad]\.|no data|not (attested|recorded|available))[)\]]?)"
+_BLANK = re.compile(rf"[-–—−?\s]*|(\[missing\][\s/]*)+|{_SPREADSHEET_ERROR}|{_NO_DATA}")
+_MISSING = {"na", "nan", "null", "none"}
 
 
 def escape(text: str) -> str:
@@ -36,6 +37,14 @@ def clean_all(cells: Sequence[str]) -> list[str]:
     if "\ufeff" in text or _ESCAPED.search(text):
         return each(clean, cells)
     return list(map(str.strip, cells))
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    """Clean cells, without the empty ones at the end."""
+    texts = clean_all(cells)
+    while texts and not texts[-1]:
+        texts.pop()
+    return texts
 
 
 def composed(text: str) -> str:

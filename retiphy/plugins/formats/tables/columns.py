@@ -1,5 +1,7 @@
 """The usual names of a wordlist's columns, as `cells.key` spells them, best first."""
 
+import re
+
 from retiphy.plugins.formats.tables.cells import key
 
 TAXON = (
@@ -11,10 +13,10 @@ NAME = ("name", "id", "label", "otu", "sample", "specimen", "strain", "accession
 CONCEPT_ID = ("parameterid", "conceptid", "meaningid", "glossid", "featureid")
 CONCEPT = (
     *("concept", "meaning", "gloss", "conceptname", "parameter", "concepticongloss", "concepts"),
-    *("meanings", "feature", *CONCEPT_ID, "concepticonid"),
+    *("meanings", "feature", *CONCEPT_ID, "concepticonid", "translation"),
 )
-# These name the concepts if they head the first column, and languages head the rest.
-ROW_OF_WORDS = ("word", "words", "item", "entry")
+# In the corner of a table of words, these do not tell whether languages or concepts run down.
+CORNERS = ("", "word", "words", "item", "entry")
 FORM = (
     *("ipa", "form", "wordform", "word", "lexeme", "transcription", "phonetic", "phonemic"),
     *("counterpart", "orthography", "reflex", "forms", "words", "item", "entry", "value"),
@@ -51,7 +53,7 @@ COMMENT = ("comment", "comments", "note", "notes", "remark", "remarks")
 SPLIT_COLUMNS = ["split", "weight", "support"]
 BOOKKEEPING = (
     *("id", "no", "nr", "number", "num", "index", "order", "rank", "pos", "partofspeech"),
-    *("semanticfield", "category", "source", "sources", "reference", *COMMENT),
+    *("semanticfield", "category", "source", "sources", "reference", "weight", *COMMENT),
 )
 TAXON_ATTRIBUTES = (
     *("family", "group", "subgroup", "branch", "clade", "genus", "region", "area", "macroarea"),
@@ -74,6 +76,19 @@ ROLES = {
     "alignment": ALIGNMENT,
 }
 ROLE_OF = {name: role for role, names in ROLES.items() for name in names}
+
+
+_GLOSS = re.compile(
+    r"(?!donor|source)(.+[ _(])?(gloss|meaning|translation)\)?( \(.+\))?", re.IGNORECASE
+)
+# No language has a name with one of these words.
+ABOUT_ROWS = re.compile(r"(?i)(\b|_)(note|comment|remark|source|page|ref|reference|id)s?\b")
+
+
+def key_of(name: str) -> str:
+    """A heading's key. That of `English gloss` is the last of the names for a concept."""
+    own = key(name)
+    return "translation" if own not in ROLE_OF and _GLOSS.fullmatch(name) else own
 
 
 def word_columns(header: list[str]) -> list[int]:

@@ -7,12 +7,10 @@ from retiphy.plugins.formats.tables import TableOptions, plain
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.cldf import reading as cldf
 from retiphy.plugins.formats.tables.delimited import Row, find_delimiter, split_lines, split_rows
-from retiphy.plugins.formats.tables.footnotes import Footnotes
 from retiphy.plugins.formats.tables.layouts import label_column, layout_of
 from retiphy.plugins.formats.tables.matrices import characters, distances, shapes
 from retiphy.plugins.formats.tables.numbers import NumberReader
 from retiphy.plugins.formats.tables.sheet import Columns, Sheet, require_names
-from retiphy.plugins.formats.tables.totals import Totals
 from retiphy.plugins.formats.tables.words import long, wide
 from retiphy.plugins.formats.tables.words.roles import named_columns
 from retiphy.toolkit import listing
@@ -22,7 +20,7 @@ def read_text(file: InputFile) -> Data:
     options = file.options(TableOptions)
     if _layout(file) == "auto" and (dataset := cldf.dataset_of_forms(file)):
         file.notes.append(
-            "This is the form table of a CLDF data set, so its other tables are read too."
+            "This is the main table of a CLDF data set, so its other tables are read too."
         )
         return cldf.read(file.beside(dataset))
     if "\0" in file.text:
@@ -50,42 +48,41 @@ def _divides(delimiter: str, lines: list[str]) -> bool:
     return any(delimiter in line for line in content[: len(content) // 2 + 1])
 
 
-def _sheet(rows: Iterable[Row], file: InputFile) -> Sheet:
-    """Without totals or footnotes, and with a matrix's names in the first column."""
-    layout = _layout(file)
-    totals = Totals("keep" if layout == "plain" else file.options(TableOptions).totals, file.notes)
-    choice = file.options(TableOptions).footnotes
-    footnotes = Footnotes("sure" if (layout, choice) == ("plain", "auto") else choice, file.notes)
-    sheet = Sheet(rows, totals, footnotes)
-    if totals.ends_in_column(sheet.header, sheet.sample, sheet.line):
-        sheet = sheet.with_columns(range(len(sheet.header) - 1))
-    return shapes.with_names_first(sheet) if layout in ("auto", "distances") else sheet
-
-
 def read_rows(rows: Iterable[Row], file: InputFile, delimiter: str = "") -> Data:
-    sheet, layout = _sheet(rows, file), _layout(file)
-    named = named_columns(file.options(TableOptions))
+    layout, named = _layout(file), named_columns(file.options(TableOptions))
+    sheet = Sheet(rows, file, is_plain=layout == "plain")
+    if layout in ("auto", "distances"):
+        shapes.put_names_first(sheet, file.notes)
     chosen = layout if layout != "auto" else layout_of(sheet, named, file, delimiter)
     # Where semicolons divide cells, a point may group thousands.
-    numbers = NumberReader(".," if delimiter == ";" else ",")
-    match chosen:
+    data = _read(chosen, sheet, named, file, NumberReader(".," if delimiter == ";" else ","))
+    sheet.note_title(file, data.taxa if chosen == "distances" else ())
+    return data
+
+
+def _read(
+    layout: str, sheet: Sheet, named: dict[str, str], file: InputFile, numbers: NumberReader
+) -> Data:
+    is_guess = _layout(file) == "auto"
+    match layout:
         case "long":
             return long.read(sheet.columns, file)
         case "wide" | "wide-forms" | "wide-cognates":
-            label, by_language = label_column(sheet.columns, named)
+            label, by_language = label_column(sheet.columns, named, file)
+            if by_language is None:
+                raise InputError(
+                    "the header does not tell whether each row is a language or a concept; "
+                    "say which with --rows languages or --rows concepts",
+                    line=sheet.line,
+                )
             return wide.read(sheet.columns, label, file, by_language=by_language)
         case "one concept":
             return wide.read_one_concept(sheet, file)
-        case "distances" if pair := shapes.pair_columns(sheet):
-            return distances.read_pairs(sheet.columns, pair, numbers)
-        case "distances" if shapes.has_no_names(sheet):
-            file.notes.append("The matrix has no names, so its taxa are numbered from 1.")
-            return distances.read_unnamed(sheet, numbers)
         case "distances":
-            return distances.read_matrix(sheet, numbers)
+            return distances.read(sheet, numbers, file)
         case "characters":
-            matrix = _read_characters(sheet.columns, named, file.notes)
-            if layout == "auto" and "0" in matrix.symbols and not matrix.is_binary:
+            matrix = _read_characters(sheet.columns, named, file)
+            if is_guess and "0" in matrix.symbols and not matrix.is_binary:
                 file.notes.append(
                     "The cells are read as states, 0 among them. If they are cognate codes and "
                     "0 means 'not coded', use --table-layout wide-cognates (or long)."
@@ -93,26 +90,26 @@ def read_rows(rows: Iterable[Row], file: InputFile, delimiter: str = "") -> Data
             return matrix
         case "splits":
             return plain.read_splits(sheet.columns)
-    if layout == "auto" and sheet.keys[0] != "recipient":
+    if is_guess and sheet.keys[0] != "recipient":
         file.notes.append(
             "The header fits no wordlist or matrix, so this is read as a plain table; "
-            "--column ROLE=NAME or --table-layout says what it holds."
+            "--column ROLE=NAME, --rows or --table-layout says what it holds."
         )
     return plain.read_table(sheet)
 
 
-def _read_characters(table: Columns, named: dict[str, str], notes: list[str]) -> CharacterMatrix:
+def _read_characters(table: Columns, named: dict[str, str], file: InputFile) -> CharacterMatrix:
     values = table.find(("value", "state"))
     if values and (taxa := table.find(usual.TAXON)) and (features := table.find(usual.CONCEPT)):
         return characters.read_long(
             table[taxa[0]], table[features[0]], table[values[0]], table.lines
         )
-    label, by_language = label_column(table, named)
-    by_language = by_language or not (named.get("concept") or table.keys[label] in usual.CONCEPT)
+    label, down_are_taxa = label_column(table, named, file)
+    by_language = down_are_taxa is not False
     others = wide.body_columns(table, label, by_language)
     names, down = [table.names[index] for index in others], table[label]
     if aside := sorted(set(table.names) - {"", table.names[label], *names}):
-        notes.append(f"These columns are not read as states: {listing(aside)}.")
+        file.notes.append(f"These columns are not read as states: {listing(aside)}.")
     require_names(down, "name", table.lines)
     if table.short_lines:
         raise InputError("this row has fewer cells than the header", line=table.short_lines[0])

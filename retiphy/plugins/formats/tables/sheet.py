@@ -5,18 +5,17 @@ from functools import cached_property
 from itertools import chain, islice
 from operator import itemgetter
 
-from retiphy import InputError
-from retiphy.plugins.formats.tables import columns
-from retiphy.plugins.formats.tables.cells import clean, clean_all, key
+from retiphy import InputError, InputFile
+from retiphy.plugins.formats.tables import TableOptions
+from retiphy.plugins.formats.tables import columns as usual
+from retiphy.plugins.formats.tables.cells import clean_all, key, trimmed
 from retiphy.plugins.formats.tables.delimited import SAMPLE, Row
-from retiphy.plugins.formats.tables.footnotes import Footnotes, is_prose
 from retiphy.plugins.formats.tables.numbers import is_number
-from retiphy.plugins.formats.tables.totals import Totals
-from retiphy.toolkit import listing
+from retiphy.plugins.formats.tables.remarks import Remarks, is_split, note_left_out
+from retiphy.toolkit import listing, unknown
 
 # Short rows are padded, which must not turn a small file into a huge table.
 _MOST_ABSENT_CELLS = 10**7
-_ROLE_OF = {name: role for role, names in columns.ROLES.items() for name in names}
 
 
 class Columns:
@@ -24,7 +23,7 @@ class Columns:
 
     def __init__(self, header: Sequence[str], rows: Iterable[Row]) -> None:
         self.names = list(header)
-        self.keys = [key(name) for name in header]
+        self.keys = list(map(usual.key_of, header))
         self.lines: list[int] = []
         self.short_lines: list[int] = []
         self._rows: list[list[str]] = []
@@ -49,8 +48,11 @@ class Columns:
 
     def __getitem__(self, index: int) -> list[str]:
         if index not in self._cleaned:
-            self._cleaned[index] = clean_all(list(map(itemgetter(index), self._rows)))
+            self._cleaned[index] = self._clean(index, list(map(itemgetter(index), self._rows)))
         return self._cleaned[index]
+
+    def _clean(self, index: int, cells: list[str]) -> list[str]:
+        return clean_all(cells)
 
     def varies_within(self, index: int, other: int, rows: int = 2000) -> bool:
         """Whether the first rows already show several values in one column for one in another."""
@@ -65,56 +67,67 @@ class Columns:
 class Sheet:
     """The header, the first rows below it, and the rest as a stream that is read once."""
 
-    def __init__(
-        self, rows: Iterable[Row], totals: Totals, footnotes: Footnotes | None = None
-    ) -> None:
-        content = filter(_has_content, rows)
-        start = _first_rows(content)
+    def __init__(self, rows: Iterable[Row], file: InputFile, *, is_plain: bool = False) -> None:
+        options, content = file.options(TableOptions), filter(_has_content, rows)
+        start = list(islice(content, SAMPLE + (options.header_line or 0)))
+        while start and start[-1].marked and (more := list(islice(content, SAMPLE))):
+            start += more
         if not start:
             raise InputError("the table is empty")
-        self._margin = min(_leading_blanks(row) for row in start)
-        start = [self._without_margin(row) for row in start]
-        at = _header_position(_above_prose(start))
-        self.above = [trimmed(row.cells) for row in start[:at] if not row.marked]
-        self.line, self._header_cells = start[at].line, start[at].cells
-        self.header = trimmed(self._header_cells)
-        self.keys = [key(name) for name in self.header]
-        rest = map(self._without_margin, content) if self._margin else content
-        body: Iterator[Row] = filter(self._is_data, chain(start[at + 1 :], rest))
-        if footnotes:
-            body = footnotes.without(Row(self.line, self.header), body)
-        self._rest = totals.without_row(self.header, body)
-        self._start = list(islice(self._rest, SAMPLE))
-        self.sample = [trimmed(row.cells) for row in self._start]
+        if margin := min(_leading_blanks(row) for row in start):
+            start = [_without_margin(row, margin) for row in start]
+            content = filter(None, (_without_margin(row, margin) for row in content))
+        at = _header_position(start, options.header_line)
+        self.above, header, below = start[:at], start[at], start[at + 1 :]
+        remarks = Remarks(header, below, file, is_plain)
+        self._start(header, remarks.without(chain(below, content)))
+        ignored = {position_of(name, clean_all(header.cells)) for name in options.ignore_columns}
+        if remarks.ends_in_totals():
+            ignored.add(len(self.header) - 1)
+        if ignored:
+            self.keep_columns([at for at in range(len(header.cells)) if at not in ignored])
 
-    def rows(self) -> Iterator[Row]:
-        return chain(self._start, self._rest)
+    def _start(self, header: Row, rows: Iterator[Row]) -> None:
+        self.line, self.header, self._width = header.line, trimmed(header.cells), len(header.cells)
+        self.keys = list(map(usual.key_of, self.header or [""]))
+        first = list(islice(rows, SAMPLE))
+        self.sample = [trimmed(row.cells) for row in first]
+        self.rows: Iterator[Row] = chain(first, rows)
 
     @cached_property
     def columns(self) -> Columns:
-        unnamed = [""] * (len(self._header_cells) - len(self.header))
-        return Columns(self.header + unnamed, self.rows())
+        return Columns(self.header + [""] * (self._width - len(self.header)), self.rows)
 
     def has(self, names: Iterable[str]) -> bool:
         return not set(names).isdisjoint(self.keys)
 
-    def with_columns(self, order: Sequence[int]) -> "Sheet":
-        """Only these columns, in this order."""
-        rows = chain([Row(self.line, self.header)], self.rows())
-        padded = ((row.line, row.cells + [""] * (max(order) + 1)) for row in rows)
-        chosen = (Row(line, [cells[at] for at in order]) for line, cells in padded)
-        return Sheet(chosen, Totals("keep", []))
+    def keep_columns(self, order: Sequence[int]) -> None:
+        """Only these of the header's columns, in this order. Cells beyond the header stay."""
+        if not order:
+            raise InputError("--ignore-columns leaves no column")
+        end = max(self._width, max(order) + 1)
 
-    def _without_margin(self, row: Row) -> Row:
-        if "".join(row.cells[: self._margin]).strip():
-            raise InputError("there is text to the left of the table", line=row.line)
-        return row._replace(cells=row.cells[self._margin :])
+        def chosen(row: Row) -> Row:
+            cells = row.cells + [""] * (end - len(row.cells))
+            return Row(row.line, [cells[at] for at in order] + cells[end:])
 
-    def _is_data(self, row: Row) -> bool:
-        """Neither a comment nor the header again, as when files are joined."""
-        if row.marked and (self.keys[0] == "id" or _is_comment(row, len(self.header))):
-            return False
-        return row.cells != self._header_cells or self.keys[0] not in ("id", *_ROLE_OF)
+        self._start(chosen(Row(self.line, self.header)), map(chosen, self.rows))
+
+    def note_title(self, file: InputFile, taken: Sequence[str] = ()) -> None:
+        """Name the rows above the header, but for mere comments and the name of a taxon."""
+        rows = (row for row in self.above if not row.marked or trimmed(row.cells)[1:])
+        titles = [row for row in rows if trimmed(row.cells)[0] not in taken]
+        note_left_out(titles, "a title (see --header-line)", file)
+
+
+def position_of(name: str, header: list[str]) -> int:
+    """A column by its name, or by its number from 1."""
+    for spell in (str, key):
+        if spell(name) in (names := list(map(spell, header))):
+            return names.index(spell(name))
+    if name.isdecimal() and 0 < int(name) <= len(header):
+        return int(name) - 1
+    raise unknown("column", name, filter(None, header))
 
 
 def require_names(names: list[str], what: str, lines: list[int]) -> None:
@@ -130,73 +143,46 @@ def numbers_rows(cells: list[str]) -> bool:
     return all(cell == str(number) for number, cell in enumerate(cells, start))
 
 
-def trimmed(cells: list[str]) -> list[str]:
-    """Clean cells, without the empty ones at the end."""
-    texts = [clean(cell) for cell in cells]
-    while texts and not texts[-1]:
-        texts.pop()
-    return texts
-
-
 def _has_content(row: Row) -> bool:
     """Neither blank nor a rule or fence, as Markdown has them."""
-    return bool("".join(row.cells).strip().strip(" -:`"))
-
-
-def _first_rows(rows: Iterator[Row]) -> list[Row]:
-    """Enough rows to judge the table by, however many comments come first."""
-    start = list(islice(rows, SAMPLE))
-    while start and start[-1].marked and (more := list(islice(rows, SAMPLE))):
-        start += more
-    return start if any(trimmed(row.cells) for row in start) else []
+    return row.cells[0][:1].isalnum() or bool("".join(trimmed(row.cells)).strip(" -:`"))
 
 
 def _leading_blanks(row: Row) -> int:
     return next(index for index, cell in enumerate(row.cells) if cell.strip())
 
 
-def _filled(row: Row) -> int:
-    return sum(1 for cell in row.cells if clean(cell))
+def _without_margin(row: Row, margin: int) -> Row:
+    if "".join(row.cells[:margin]).strip():
+        raise InputError("there is text to the left of the table", line=row.line)
+    return row._replace(cells=row.cells[margin:])
 
 
-def _is_comment(row: Row, width: int) -> bool:
-    return len(row.cells) < width or _filled(row) < 2 or len(trimmed(row.cells)) > width
-
-
-def _above_prose(rows: list[Row]) -> list[Row]:
-    """A footnote's commas may split it into more cells than the header has."""
-    end = len(rows)
-    while end and (is_prose(rows[end - 1].cells) or _filled(rows[end - 1]) < 2):
-        end -= 1
-    return rows[:end] if 2 * end > len(rows) else rows
-
-
-def _header_position(rows: list[Row]) -> int:
+def _header_position(rows: list[Row], line: int | None) -> int:
     """The first row that names a wordlist's columns, else the first that is not a title."""
-    sizes = [_filled(row) for row in rows]
-    plain = [at for at, row in enumerate(rows) if not row.marked and sizes[at]]
+    if line:
+        if line not in (lines := [row.line for row in rows]):
+            raise InputError("--header-line names a line that holds nothing", line=line)
+        return lines.index(line)
+    cells = [trimmed(row.cells) for row in rows]
+    sizes = [len(row) - row.count("") for row in cells]
+    # A sentence's commas may split it into more cells than the header has.
+    spaced = 2 * sum(map(is_split, rows)) >= len(rows)
+    plain = [at for at, row in enumerate(rows) if not row.marked and (spaced or not is_split(row))]
     widest = max((sizes[at] for at in plain), default=0)
-    for at in [*plain[:10], *(at for at, row in enumerate(rows) if row.marked)]:
-        roles = {_ROLE_OF.get(key(cell)) for cell in rows[at].cells}
-        if {"taxon", "concept"} <= roles and (len(roles - {None}) > 2 or sizes[at] >= widest):
+    for at, row in enumerate(cells):
+        roles = {usual.ROLE_OF.get(key(cell)) for cell in row[:SAMPLE]}
+        is_early = at in plain[:10] or not any(other < at for other in plain)
+        is_full = len(roles - {None}) > 2 or sizes[at] >= widest
+        if is_early and is_full and {"taxon", "concept"} <= roles:
             return at
-    for place, at in enumerate(plain[1:10], 1):
-        above = [rows[before] for before in plain[:place]]
-        if _stands_below_titles(trimmed(rows[at].cells), above):
-            return at
+    for at in plain[:10]:
+        corner, *names = cells[at]
+        if not corner or usual.ROLE_OF.get(key(corner)) in ("taxon", "concept"):
+            is_widest = all(len(cells[title]) < len(cells[at]) for title in plain if title < at)
+            if is_widest and names and not all(map(is_number, filter(None, names))):
+                return at
     for at in plain:
-        starts_triangle = sizes[at : at + 3] == [2, 3, 4]
-        if starts_triangle or (sizes[at] > 1 and 2 * sizes[at] > widest):
+        if sizes[at : at + 3] == [2, 3, 4] or (sizes[at] > 1 and 2 * sizes[at] > widest):
             return at
     return plain[0] if plain else sizes.index(max(sizes))
-
-
-def _stands_below_titles(cells: list[str], above: list[Row]) -> bool:
-    """A title's commas split it into cells, but it has no corner and is narrower than a header."""
-
-    def has_corner(row: list[str]) -> bool:
-        return not row[0] or _ROLE_OF.get(key(row[0])) in ("taxon", "concept")
-
-    titles = [trimmed(row.cells) for row in above]
-    is_header = has_corner(cells) and not all(map(is_number, filter(None, cells[1:])))
-    return is_header and all(len(row) < len(cells) and not has_corner(row) for row in titles)

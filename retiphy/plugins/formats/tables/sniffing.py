@@ -10,6 +10,7 @@ from retiphy.plugins.formats.tables.delimited import find_delimiter
 _OTHER_FORMAT = re.compile(r"\s*+(#nexus|[(\[{>]|<\?xml|\d++([ \t]++\d++)?[ \t]*\n)", re.IGNORECASE)
 _NAMED_TREE = re.compile(r"\s*+[^\n(,\t]*+\([^\n]*\)[^\n,\t()]*+;[ \t]*+(\n|$)")
 FIRST_CARDS = re.compile(r"^a \d{3} .+\nb {2,}\d{3} *\n[ c] ", re.MULTILINE)
+ASJP_LANGUAGE = re.compile(r"^([^\s{]++)\{([^}\n]*+)\}? *\n( [ \d].*)\n", re.MULTILINE)
 
 
 def is_cldf(file: InputFile) -> bool:
@@ -21,6 +22,10 @@ def is_cldf(file: InputFile) -> bool:
 
 def has_cards(file: InputFile) -> bool:
     return FIRST_CARDS.search(file.head) is not None
+
+
+def is_asjp(file: InputFile) -> bool:
+    return "//" in file.head and ASJP_LANGUAGE.search(file.head) is not None
 
 
 def is_workbook(file: InputFile) -> bool:
@@ -36,7 +41,7 @@ def is_tsv(file: InputFile) -> bool:
 
 
 def _delimiter(file: InputFile) -> str | None:
-    if _OTHER_FORMAT.match(file.head) or _NAMED_TREE.match(file.head):
+    if _OTHER_FORMAT.match(file.head) or is_asjp(file) or _NAMED_TREE.match(file.head):
         return None
     found = find_delimiter(file.head.split("\n"))
     options = file.options(TableOptions)

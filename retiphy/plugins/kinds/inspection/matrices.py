@@ -69,3 +69,9 @@ def _triangles(distances: DistanceMatrix, report: Report) -> None:
 
 def inspect_table(table: Table, report: Report) -> None:
     report.facts["columns"] = list(table.columns)
+    if table.source and table.source.options.get("table_layout") == "auto":
+        report.doubt(
+            "This was not recognised as a wordlist or a matrix, so nothing in it was checked. "
+            "It may be in a format that is not read.",
+            affects_results=False,
+        )

@@ -193,3 +193,22 @@ def test_a_structure_data_set_gives_characters(save):
     characters = retiphy.read(save(values, "cldf/values.csv").parent)
     assert characters.taxa == ("Old Norse", "English")
     assert characters.states.tolist() == [[0, -1], [1, 1]]
+
+
+def test_a_word_coded_0_stays_uncoded_whatever_the_cognate_table_calls_it(cldf):
+    forms = "ID,Language_ID,Parameter_ID,Form,Cognacy\na,A,x,p,0\nb,B,x,t,0\nc,C,x,k,3\n"
+    cognates = "Form_ID,Cognateset_ID,Alignment\na,x-0,\nb,x-0,\nc,x-3,k -\n"
+    words = retiphy.read(cldf({"forms.csv": forms, "cognates.csv": cognates})).words
+    assert [(w.cognates, w.alignment) for w in words] == [
+        ((), ()),
+        ((), ()),
+        (("x-3",), ("k", "-")),
+    ]
+
+
+def test_a_column_for_borrowings_may_name_donors_but_a_comment_does_not(cldf):
+    forms = "ID,Language_ID,Parameter_ID,Form,Loan,Borrowing\na,A,x,p,,Malay\nb,B,x,t,,\n"
+    words = retiphy.read(cldf({"forms.csv": forms})).words
+    assert [(word.loan, word.donor) for word in words] == [(True, "Malay"), (False, "")]
+    forms = forms.replace("Borrowing", "Comment").replace(",Malay", "true,Recent")
+    assert retiphy.read(cldf({"forms.csv": forms})).words[0][5:7] == (True, "")

@@ -42,7 +42,7 @@ def test_a_footnote_changes_nothing_but_the_notes(read, table, footnote):
                 lines = "".join(f"{line}{padding}\n" for line in footnote.split("\n"))
                 found = read(table.replace(",", delimiter) + gap + lines)
                 assert content(found) == content(clean)
-                assert f"Line {(table + gap).count(chr(10)) + 1}, " in found.source.notes[0]
+                assert f"line {(table + gap).count(chr(10)) + 1} (" in found.source.notes[0]
 
 
 @pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
@@ -95,4 +95,4 @@ def test_a_footnote_under_groups(read, save, groups):
     path = save(groups + "Source: Smith, Jones, and Lee\n", "groups.txt")
     result = retiphy.run("nj", read(TABLES["square"]), groups=path)
     assert result.groups == {"A": "x", "B": "x", "C": "y"}
-    assert result.notes[0].startswith("groups.txt: Line")
+    assert result.notes[0].startswith("groups.txt: Left out")

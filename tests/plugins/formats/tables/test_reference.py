@@ -3,12 +3,12 @@
 import csv
 from collections import Counter
 from functools import cache
-from itertools import islice
 from unicodedata import normalize
 
 import pytest
 
 import retiphy
+from tests.plugins.formats.tables import peers
 
 read = cache(retiphy.read)
 
@@ -22,6 +22,7 @@ COUNTS = {
     "ielex-ipa/ielex.tsv.uniform": (52, 208, 11479, 2459, 0),
     "austronesian/ABVD_full.tsv.uniform": (640, 210, 67442, 7702, 0),
 }
+UNCODED_IN_FORMS = {"andean": 2}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -45,28 +46,25 @@ def test_counts(data, name):
     assert (*sizes, sum(word.loan for word in words.words)) == COUNTS[name]
 
 
-def test_cldf_against_pycldf(data):
-    import pycldf
-
-    theirs = pycldf.Dataset.from_metadata(data / "seabor/cldf/cldf-metadata.json")
-    language = {row["ID"]: row["Name"] for row in theirs["LanguageTable"]}
-    concept = {row["ID"]: row["Name"] for row in theirs["ParameterTable"]}
-    sets = {
-        row["Form_ID"]: (row["Cognateset_ID"],)
-        for row in islice(theirs["CognateTable"], 6000)
-        if row["Cognate_Detection_Method"] == "expert"
-    }
-    expected = [
-        (
-            language[row["Language_ID"]],
-            concept[row["Parameter_ID"]],
-            nfc(row["Form"]),
-            tuple(map(nfc, row["Segments"])),
-            sets.get(row["ID"], ()),
-        )
-        for row in islice(theirs["FormTable"], 1500)
+@pytest.mark.parametrize(
+    "name",
+    ["andean", "bantu", "dyen", "iecor", "japonic", "sabor", "seabor", "turkic", "uralic"],
+)
+def test_cldf_against_pycldf(data, name):
+    metadata = data / name / "cldf/cldf-metadata.json"
+    ours = [word for word in read(data / name / "cldf").words if word.form]
+    theirs = [row for row in peers.words_of(metadata) if row[3]]
+    assert [(nfc(w.taxon), nfc(w.concept), w.form, w.segments) for w in ours] == [
+        row[1:] for row in theirs
     ]
-    assert [word[:5] for word in read(data / "seabor/cldf").words[:1500]] == expected
+    # The form table's own codes fill in what the cognate table leaves out, or say "not coded".
+    sets = peers.sets_of(metadata)
+    judged = [
+        (word, sets[row[0]]) for word, row in zip(ours, theirs, strict=True) if row[0] in sets
+    ]
+    differing = [word for word, own in judged if set(word.cognates) != own]
+    assert [word for word in differing if word.cognates] == []
+    assert len(differing) == UNCODED_IN_FORMS.get(name, 0)
 
 
 @pytest.mark.parametrize(

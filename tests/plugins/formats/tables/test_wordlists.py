@@ -255,7 +255,7 @@ def test_a_list_without_a_header_is_one_concept(read):
 def test_a_title_above_one_concept_is_no_language(read):
     words = read("Field report\n\nEnglish\tleg\nDanish\tlæg\nFaroese\tleggur\n", "leg.txt")
     assert words.taxa == ("English", "Danish", "Faroese")
-    assert "read as a title" in words.source.notes[0]
+    assert "title (see --header-line): line 1" in words.source.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -297,8 +297,8 @@ def test_concepts_that_differ_in_case_stay_apart(read):
     assert read("language,concept,form\nA,may,a\nA,May,b\n").concepts == ("may", "May")
 
 
-def test_a_first_column_named_word_holds_concepts(read):
-    words = read("Word,English,German\nhand,hand,Hand\ndog,dog,Hund\n")
+def test_a_first_column_named_word_may_hold_concepts(read):
+    words = read("Word,English,German\nhand,hand,Hand\ndog,dog,Hund\n", rows="concepts")
     assert words.words[-1] == Word("German", "dog", "Hund")
 
 

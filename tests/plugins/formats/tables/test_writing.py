@@ -156,7 +156,7 @@ SAMPLES = {
     "states.tsv": "taxon\ta:1\ta:2\nA\t0\t{01}\nB\t1\t?\n",
     "splits.csv": "split,weight,support,A,B,C\n1,0.5,,0,1,0\n2,1,0.9,0,1,1\n",
     "groups.txt": "A\tx\nB\ty\n",
-    "cldf-metadata.json": json.dumps({"@context": "", "tables": [FORMS]}),
+    "cldf-metadata.json": json.dumps({"@context": "http://www.w3.org/ns/csvw", "tables": [FORMS]}),
     "book.xlsx": workbook(),
 }
 DEBRIS = st.sampled_from([*(bytes([byte]) for byte in b'\n\r\t,;"#-0.1 \0\xff'), b"", b"\n\n"])

@@ -9,6 +9,7 @@ from retiphy.plugins.formats.tables.cells import is_blank
 from retiphy.plugins.formats.tables.cldf.dataset import Component, Dataset
 from retiphy.plugins.formats.tables.words.codes import Sets, split_classes
 from retiphy.plugins.formats.tables.words.entries import Entries
+from retiphy.plugins.formats.tables.words.roles import Roles, named_columns
 from retiphy.toolkit import counted, listing, unknown
 from retiphy.toolkit.words.cohesion import Cohesion, class_of
 
@@ -17,7 +18,21 @@ EXPERT = "expert"
 _SUSPECT_RATIO = 0.4
 
 
-def add_cognates(entries: Entries, forms: Component, dataset: Dataset) -> None:
+def judged_words(entries: Entries, forms: Component, roles: Roles, dataset: Dataset) -> list[Word]:
+    """With the cognate sets and loans of the other tables, unless the user named a column."""
+    file, in_forms = dataset.file, entries.cognates
+    named = named_columns(file.options(TableOptions))
+    if "cognates" not in named:
+        _add_cognates(entries, forms, forms[roles["cognates"]] if in_forms else [], dataset)
+    if "loan" not in named:
+        _add_loans(entries, forms, dataset)
+    words = entries.words(file)
+    if in_forms and in_forms is not entries.cognates and not entries.automatic:
+        return _complete(words, in_forms, forms.names[roles["cognates"]], file)
+    return words
+
+
+def _add_cognates(entries: Entries, forms: Component, codes: list[str], dataset: Dataset) -> None:
     """The sets of one detection method, the expert's if there is one. Never a mixture."""
     table, file = dataset.open("CognateTable"), dataset.file
     if table is None or not table.lines:
@@ -35,28 +50,33 @@ def add_cognates(entries: Entries, forms: Component, dataset: Dataset) -> None:
             f"Cognate sets are the {chosen} ones, not those of {listing(others, 'or')}; "
             "--coding chooses."
         )
-    rows = table.rows_in(forms, forms.ids(), table.required("formReference"))
+    entries.automatic = len(known) > 1 and chosen not in by_people
+    uncoded = file.options(TableOptions).uncoded
+    # The cognate table may have made a set for each concept out of the forms' "not coded".
+    void = {row for row, code in enumerate(codes) if code in uncoded and not entries.automatic}
+    rows = table.rows_in(forms, list(enumerate(table.required("formReference"))))
+    table.required("cognatesetReference")
+    given, mark = table.optional("alignment"), table.separator("alignment") or " "
     sets: list[Sets] = [()] * len(forms.lines)
-    for row, label, method in zip(
-        rows, table.required("cognatesetReference"), methods, strict=True
-    ):
-        if (
-            method == chosen
-            and label
-            and label not in (*sets[row], *file.options(TableOptions).uncoded)
-        ):
+    alignments = [""] * len(forms.lines)
+    for at, label in table.items("cognatesetReference"):
+        row = rows[at]
+        if methods[at] == chosen and row not in void and label not in ("", *sets[row], *uncoded):
             sets[row] += (label,)
-    entries.cognates, entries.automatic = sets, len(known) > 1 and chosen not in by_people
+            # Partial cognates are aligned a morpheme a row.
+            if (own := given[at].replace(mark, " ")) not in ("", alignments[row]):
+                alignments[row] = f"{alignments[row]} + {own}".removeprefix(" + ")
+    entries.cognates = sets
+    if any(alignments):
+        entries.alignments = alignments
     file.read_from["cognates"] = f"{table.path.name}, method {chosen}"
 
 
-def complete(
-    words: list[Word], in_forms: list[Sets], column: str, automatic: bool, file: InputFile
-) -> list[Word]:
+def _complete(words: list[Word], in_forms: list[Sets], column: str, file: InputFile) -> list[Word]:
     """Code the words that the cognate table leaves out, if the form table has the same coding."""
     both = [(word.cognates, own) for word, own in zip(words, in_forms, strict=True)]
     left_out = [row for row, (sets, own) in enumerate(both) if own and not sets]
-    if not left_out or automatic:
+    if not left_out:
         return words
     option = f"--column cognates={column}"
     if any(sets and own and set(sets).isdisjoint(own) for sets, own in both):
@@ -107,7 +127,7 @@ def _judge_unlisted(
     return split_classes(words, bins, file) if bins else words
 
 
-def add_loans(entries: Entries, forms: Component, dataset: Dataset) -> None:
+def _add_loans(entries: Entries, forms: Component, dataset: Dataset) -> None:
     entries.donors = entries.donors or [""] * len(forms.lines)
     if table := dataset.open("BorrowingTable"):
         _add_borrowings(entries, forms, table, dataset.file)
@@ -116,16 +136,18 @@ def add_loans(entries: Entries, forms: Component, dataset: Dataset) -> None:
 
 
 def _add_borrowings(entries: Entries, forms: Component, table: Component, file: InputFile) -> None:
-    ids = forms.ids()
-    targets = table.rows_in(forms, ids, table.required("targetFormReference"))
-    sources, donors = table.optional("sourceFormReference"), _donors(table)
+    targets = table.rows_in(forms, list(enumerate(table.required("targetFormReference"))))
+    ids, donors, sources = forms.ids(), _donors(table), defaultdict(list)
+    for row, source in table.items("sourceFormReference"):
+        if source in ids:
+            sources[row].append(entries.taxa[ids[source]])
     # The method may be stated, or show only in how the rows and their clusters are named.
     names = table.optional("Borrowing_Detection_Method"), table.optional("id")
     by_expert = [(method or own).startswith(EXPERT) for method, own in zip(*names, strict=True)]
     used = [row for row, expert in enumerate(by_expert) if expert] or range(len(targets))
     for row in used:
         entries.loans[targets[row]] = True
-        donor = entries.taxa[ids[sources[row]]] if sources[row] in ids else donors[row]
+        donor = "; ".join(dict.fromkeys(sources.get(row, ()))) or donors[row]
         entries.donors[targets[row]] = entries.donors[targets[row]] or donor
     file.read_from["loan"] = table.path.name
     if len(used) < len(targets):
@@ -133,7 +155,7 @@ def _add_borrowings(entries: Entries, forms: Component, table: Component, file: 
             f"Loan marks are the {len(used):,} expert ones in {table.path.name}, "
             f"not the other {len(targets) - len(used):,}."
         )
-    if any(table.optional("Xenolog_Cluster_ID")) and not any(sources):
+    if any(table.optional("Xenolog_Cluster_ID")) and not sources:
         file.notes.append(
             "The loan marks have no direction: they are on donors' words as well as on loans."
         )

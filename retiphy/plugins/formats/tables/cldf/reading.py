@@ -1,11 +1,12 @@
 """CLDF wordlists: forms, with their languages, concepts, cognate sets and borrowings."""
 
 from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from retiphy import CharacterMatrix, InputError, InputFile, Wordlist
-from retiphy.plugins.formats.tables import TableOptions
-from retiphy.plugins.formats.tables.cells import composed
+from retiphy import CharacterMatrix, InputError, InputFile, Word, Wordlist
+from retiphy.plugins.formats.tables.cells import composed, is_missing
 from retiphy.plugins.formats.tables.cldf import judgements
 from retiphy.plugins.formats.tables.cldf.dataset import (
     DEFAULT_FILES,
@@ -16,9 +17,9 @@ from retiphy.plugins.formats.tables.cldf.dataset import (
     metadata_in,
 )
 from retiphy.plugins.formats.tables.matrices import characters
-from retiphy.plugins.formats.tables.words.entries import Entries, build
+from retiphy.plugins.formats.tables.words.entries import build
 from retiphy.plugins.formats.tables.words.long import keep_other_columns, read_entries
-from retiphy.plugins.formats.tables.words.roles import Roles, find_roles, named_columns
+from retiphy.plugins.formats.tables.words.roles import find_roles
 
 _TERMS = {
     "taxon": "languageReference",
@@ -26,30 +27,31 @@ _TERMS = {
     "form": "form",
     "segments": "segments",
     "cognates": "cognatesetReference",
+    "alignment": "alignment",
 }
+_UNKNOWN = ("", "?", "NA")
 
 
 def dataset_of_forms(file: InputFile) -> Path | None:
-    """If this file is a data set's form table, that set's metadata or, without any, its folder."""
-    folder = file.path.parent
-    if file.path.name == "forms.csv" and "Language_ID" in file.head and not metadata_in(folder):
-        tables = sum((folder / name).is_file() for name in DEFAULT_FILES.values())
-        return folder if tables > 1 else None
-    for path in metadata_in(folder):
-        try:
-            forms = describe(InputFile(path)).get("FormTable")
-        except InputError:
-            continue
-        if forms and forms.url == file.path.name:
-            return path
+    """If this file is a data set's main table, that set's metadata or, without any, its folder."""
+    folder, name = file.path.parent, file.path.name
+    # Every table is asked this, so the metadata is read only if it mentions the file.
+    for path in filter(Path.is_file, sorted(folder.glob("*metadata.json"))):
+        with suppress(InputError):
+            if name.encode() in (metadata := InputFile(path)).content:
+                urls = {table.url: component for component, table in describe(metadata).items()}
+                if urls.get(name) in ("FormTable", "ValueTable"):
+                    return path
+    if name == "forms.csv" and "Language_ID" in file.head and not metadata_in(folder):
+        present = sum((folder / url).is_file() for url in DEFAULT_FILES.values())
+        return folder if present > 1 else None
     return None
 
 
 def read(file: InputFile) -> Wordlist | CharacterMatrix:
     dataset = Dataset(file)
     if forms := dataset.open("FormTable"):
-        entries, roles = _entries(forms, dataset)
-        return _judged(entries, forms, roles, dataset)
+        return _wordlist(forms, dataset)
     if values := dataset.open("ValueTable"):
         return _structures(values, dataset)
     raise InputError("this is not a CLDF wordlist: there is no form table (forms.csv)")
@@ -58,14 +60,31 @@ def read(file: InputFile) -> Wordlist | CharacterMatrix:
 def _structures(values: Component, dataset: Dataset) -> CharacterMatrix:
     """A structure data set's features are characters."""
     taxa, features = values.required("languageReference"), values.required("parameterReference")
+    attributes = {}
     if languages := dataset.open("LanguageTable"):
-        taxa = _named(taxa, values, languages, "taxon", dataset.file)
+        taxa = _named(list(enumerate(taxa)), values, languages, "taxon", dataset.file)
+        attributes = _attributes(languages)
+    has_codes = any(values.optional("codeReference")) and not any(values.optional("value"))
+    term = "codeReference" if has_codes else "value"
+    values.required(term)
+    rows, cells = zip(*values.items(term), strict=True) if values.lines else ((), ())
+    if dataset.described and "+" not in cells:
+        # The metadata says what is missing, so "none" and "-" are states like any other.
+        cells = tuple(f"state {c}" if is_missing(c) and c not in _UNKNOWN else c for c in cells)
     with faults_in(values.path):
-        return characters.read_long(taxa, features, values.required("value"), values.lines)
+        matrix = characters.read_long(
+            [taxa[row] for row in rows],
+            [features[row] for row in rows],
+            list(cells),
+            [values.lines[row] for row in rows],
+        )
+    return matrix.with_attributes(attributes)
 
 
-def _entries(forms: Component, dataset: Dataset) -> tuple[Entries, Roles]:
-    """The form table, with languages and concepts by name."""
+def _wordlist(forms: Component, dataset: Dataset) -> Wordlist:
+    listed = dataset.open("CognatesetTable")
+    if listed and "0" in listed.optional("id") and "uncoded" not in dataset.file.given:
+        dataset.file = replace(dataset.file, given={**dataset.file.given, "uncoded": ("none",)})
     file = dataset.file
     declared = {
         role: at for role, term in _TERMS.items() if (at := forms.position(term)) is not None
@@ -76,45 +95,26 @@ def _entries(forms: Component, dataset: Dataset) -> tuple[Entries, Roles]:
         keep_other_columns(entries, forms, roles)
     for role, place in file.read_from.items():
         file.read_from[role] = f"{forms.path.name}, {place}"
-    if "segments" in roles and (mark := _separator(forms, roles["segments"])):
+    if mark := forms.separator("segments").strip():
         entries.segments = [cell.replace(mark, " ") for cell in entries.segments]
     if not any(entries.segments):
         file.read_from.pop("segments", None)
     if roles["taxon"] == declared.get("taxon") and (languages := dataset.open("LanguageTable")):
-        entries.taxa = _named(entries.taxa, forms, languages, "taxon", file)
-        entries.attributes = _attributes(languages, set(entries.taxa))
-    if roles["concept"] == declared.get("concept") and (table := dataset.open("ParameterTable")):
-        if mark := _separator(forms, roles["concept"]):
-            _refuse_lists(entries.concepts, mark, forms)
-        entries.concepts = _named(entries.concepts, forms, table, "concept", file)
-    return entries, roles
-
-
-def _judged(entries: Entries, forms: Component, roles: Roles, dataset: Dataset) -> Wordlist:
-    """With the cognate sets and loans of the other tables, unless the user named a column."""
-    file = dataset.file
-    named = named_columns(file.options(TableOptions))
-    in_forms = entries.cognates
-    if "cognates" not in named:
-        judgements.add_cognates(entries, forms, dataset)
-    if "loan" not in named:
-        judgements.add_loans(entries, forms, dataset)
-    words = entries.words(file.notes)
-    if in_forms and in_forms is not entries.cognates:
-        column = forms.names[roles["cognates"]]
-        words = judgements.complete(words, in_forms, column, entries.automatic, file)
+        entries.taxa = _named(list(enumerate(entries.taxa)), forms, languages, "taxon", file)
+        entries.attributes = _attributes(languages)
+    if not dataset.described:
+        entries.respell(file.notes)
+    words = judgements.judged_words(entries, forms, roles, dataset)
+    if roles["concept"] == declared.get("concept"):
+        # A form with several concepts is a word for each.
+        several = forms.separator("parameterReference")
+        items = forms.items("parameterReference") if several else list(enumerate(entries.concepts))
+        names = [name for _, name in items]
+        if table := dataset.open("ParameterTable"):
+            names = _named(items, forms, table, "concept", file)
+        pairs = zip((words[row] for row, _ in items), names, strict=True)
+        words = [Word(word.taxon, name, *word[2:]) for word, name in pairs]
     return build(entries, file, words)
-
-
-def _separator(forms: Component, column: int) -> str:
-    return forms.description.separators.get(forms.names[column], "").strip(" ")
-
-
-def _refuse_lists(concepts: list[str], mark: str, forms: Component) -> None:
-    for concept, line in zip(concepts, forms.lines, strict=True):
-        if mark in concept:
-            message = f"this form has several concepts ({concept}); give each a row of its own"
-            raise InputError(message, forms.path, line)
 
 
 def _names(table: Component) -> list[str]:
@@ -129,19 +129,20 @@ def _names(table: Component) -> list[str]:
 
 
 def _named(
-    ids: list[str], forms: Component, table: Component, role: str, file: InputFile
+    items: list[tuple[int, str]], source: Component, table: Component, role: str, file: InputFile
 ) -> list[str]:
     names = _names(table)
     if any(table.optional("name")):
         file.read_from[role] = f"{table.path.name}, column Name"
-    return [names[row] for row in forms.rows_in(table, table.ids(), ids)]
+    return [names[row] for row in source.rows_in(table, items)]
 
 
-def _attributes(languages: Component, taxa: set[str]) -> dict[str, dict[str, str]]:
+def _attributes(languages: Component) -> dict[str, dict[str, str]]:
+    """Coordinates get their usual names, whatever the table calls them."""
+    renamed = {languages.position(term): term.title() for term in ("latitude", "longitude")}
     names, attributes = _names(languages), {}
     for index, column in enumerate(languages.names):
-        pairs = zip(names, languages[index], strict=True)
-        values = {name: cell for name, cell in pairs if cell and name in taxa}
+        values = {name: cell for name, cell in zip(names, languages[index], strict=True) if cell}
         if values and index != languages.position("name"):
-            attributes[column] = values
+            attributes[renamed.get(index, column)] = values
     return attributes

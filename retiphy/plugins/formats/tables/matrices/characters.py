@@ -42,6 +42,8 @@ def read(
     """`columns` holds each character's cells. Labels such as `hand:2` give the groups."""
     if not columns or not taxa:
         raise InputError("the table has no characters")
+    if any("+" in cells for cells in columns):
+        columns = list(map(without_signs, columns))
     columns = [_in_symbols(cells, label) for cells, label in zip(columns, labels, strict=True)]
     distinct = sorted({cell for cells in columns for cell in cells})
     used = all_symbols(distinct) or set()
@@ -69,6 +71,12 @@ def read(
     )
 
 
+def without_signs(cells: list[str]) -> list[str]:
+    """Where + is a state, so is a minus: 1 and 0, unless the character has those too."""
+    plus, minus = ("1", "0") if {"0", "1"}.isdisjoint(cells) else ("plus", "minus")
+    return each(lambda cell: {"+": plus, **dict.fromkeys("-–—−", minus)}.get(cell, cell), cells)
+
+
 def _in_symbols(cells: list[str], label: str) -> list[str]:
     """States that are written as words or long numbers get a symbol each."""
     if all_symbols(cells) is not None:
@@ -83,15 +91,20 @@ def _in_symbols(cells: list[str], label: str) -> list[str]:
 def read_long(
     taxa: list[str], features: list[str], values: list[str], lines: list[int]
 ) -> CharacterMatrix:
-    """From rows of a taxon, a feature and its value."""
+    """From rows of a taxon, a feature and its value. Several values are a polymorphism."""
     require_names(taxa, "taxon", lines)
     require_names(features, "feature", lines)
-    given: dict[str, dict[str, str]] = {}
-    for name, label, cell, line in zip(taxa, features, values, lines, strict=True):
-        if given.setdefault(label, {}).setdefault(name, cell) != cell:
-            raise InputError(f"{name!r} already has another value for {label!r}", line=line)
-    names = list(dict.fromkeys(taxa))
+    given: dict[str, list[tuple[str, str]]] = {}
+    for name, label, cell in zip(taxa, features, values, strict=True):
+        given.setdefault(label, []).append((name, cell))
+    names, signed, columns = list(dict.fromkeys(taxa)), "+" in values, []
     if len(names) * len(given) > _SPARSEST * max(len(lines), 10_000):
         raise InputError(f"{len(lines):,} values are too few for so many taxa and features")
-    columns = [[cells.get(name, "") for name in names] for cells in given.values()]
+    for label, pairs in given.items():
+        cells, held = [cell for _, cell in pairs], dict[str, str]()
+        cells = _in_symbols(without_signs(cells) if signed else cells, label)
+        for (name, _), cell in zip(pairs, cells, strict=True):
+            if held.setdefault(name, cell) != cell:
+                held[name] = "/".join(sorted(all_symbols([held[name], cell]) or ()))
+        columns.append([held.get(name, "") for name in names])
     return read(names, list(given), columns)

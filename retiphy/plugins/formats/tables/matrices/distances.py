@@ -1,15 +1,20 @@
 """Distance matrices: square or triangular, labelled on either side, or as a list of pairs."""
 
-from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from retiphy import DistanceMatrix, InputError
-from retiphy.plugins.formats.tables.cells import clean, composed, is_missing, key
+from retiphy import DistanceMatrix, InputError, InputFile
+from retiphy.plugins.formats.similarities import as_distances
+from retiphy.plugins.formats.tables.cells import clean, composed, is_missing, key, trimmed
 from retiphy.plugins.formats.tables.delimited import Row
-from retiphy.plugins.formats.tables.matrices.shapes import labels_columns, labels_rows
+from retiphy.plugins.formats.tables.matrices.shapes import (
+    has_no_names,
+    labels_columns,
+    labels_rows,
+    pair_columns,
+)
 from retiphy.plugins.formats.tables.numbers import NumberReader, is_number
 from retiphy.plugins.formats.tables.sheet import Columns, Sheet, require_names
 from retiphy.plugins.formats.triangles import title_or_taxon
@@ -25,8 +30,27 @@ class _Line(NamedTuple):
     strays: dict[int, str]
 
 
-def read_matrix(sheet: Sheet, numbers: NumberReader) -> DistanceMatrix:
-    rows: Iterator[Row] = sheet.rows()
+Named = tuple[Floats, tuple[str, ...]]
+
+
+def read(sheet: Sheet, numbers: NumberReader, file: InputFile) -> DistanceMatrix:
+    if pair := pair_columns(sheet):
+        matrix, taxa = _pairs(sheet.columns, pair, numbers)
+    elif has_no_names(sheet):
+        file.notes.append("The matrix has no names, so its taxa are numbered from 1.")
+        rows = enumerate(chain([Row(sheet.line, sheet.header)], sheet.rows), 1)
+        lines = [_line(row, False, numbers)._replace(label=str(n)) for n, row in rows]
+        matrix, taxa = _assembled(lines, [line.label for line in lines])
+    else:
+        matrix, taxa = _labelled(sheet, numbers)
+    numbers.finish()
+    may_be_similarities = not pair and bool(np.isnan(matrix.diagonal()).all())
+    _mirror(matrix, taxa)
+    return as_distances(matrix, taxa, file, in_doubt=may_be_similarities)
+
+
+def _labelled(sheet: Sheet, numbers: NumberReader) -> Named:
+    rows = sheet.rows
     labelled, header = labels_rows(sheet), sheet.header if labels_columns(sheet) else []
     if not header:
         rows = chain([Row(sheet.line, sheet.header)], rows)
@@ -47,24 +71,17 @@ def read_matrix(sheet: Sheet, numbers: NumberReader) -> DistanceMatrix:
         labels = [first, *labels]
     if not across or (not lines[0].values.size and across == labels[:-1]):
         across = labels
-    return _assembled(lines, across, numbers)
+    return _assembled(lines, across)
 
 
-def read_unnamed(sheet: Sheet, numbers: NumberReader) -> DistanceMatrix:
-    rows = chain([Row(sheet.line, sheet.header)], sheet.rows())
-    lines = [_line(row, False, numbers)._replace(label=str(n)) for n, row in enumerate(rows, 1)]
-    return _assembled(lines, [line.label for line in lines], numbers)
-
-
-def _assembled(lines: list[_Line], across: list[str], numbers: NumberReader) -> DistanceMatrix:
+def _assembled(lines: list[_Line], across: list[str]) -> Named:
     taxa = distinct_names((line.label for line in lines), "taxon")
     order = _order(across, lines)
     _refuse_strays(lines, across, order)
-    numbers.finish()
     matrix = _square(lines)
     if order != list(range(len(taxa))):
         matrix = matrix[:, order]
-    return DistanceMatrix(_mirrored(matrix, taxa), taxa=taxa)
+    return matrix, taxa
 
 
 def _line(row: Row, labelled: bool, numbers: NumberReader) -> _Line:
@@ -91,9 +108,13 @@ def _first_of_triangle(across: list[str], lines: list[_Line], sheet: Sheet) -> s
         return across[0] if across[1:] == labels[:-1] and across[0] not in labels else ""
     if not sheet.above:
         return ""
+    name = trimmed(sheet.above[-1].cells)[0]
     if not any(line.values.any() for line in lines):
-        raise title_or_taxon(sheet.above[-1][0], sheet.line - 1)
-    return sheet.above[-1][0] if any(line.values[-1] for line in lines) else ""
+        raise title_or_taxon(name, sheet.above[-1].line)
+    ends = {float(line.values[-1]) for line in lines}
+    # A diagonal is 0 throughout or, among similarities, the largest value.
+    is_diagonal = ends == {0} or (len(lines) > 2 and ends in ({1}, {100}))
+    return "" if is_diagonal or sheet.above[-1].marked else name
 
 
 def _refuse_strays(lines: list[_Line], across: list[str], order: list[int]) -> None:
@@ -153,7 +174,7 @@ def _order(across: list[str], lines: list[_Line]) -> list[int]:
     raise InputError(f"the header names {min(names - set(down))!r}, but there is no such row")
 
 
-def _mirrored(matrix: Floats, taxa: tuple[str, ...]) -> Floats:
+def _mirror(matrix: Floats, taxa: tuple[str, ...]) -> None:
     """Fill each gap from across the diagonal."""
     np.fill_diagonal(matrix, np.nan_to_num(matrix.diagonal(), posinf=np.inf, neginf=-np.inf))
     for row, values in enumerate(matrix):
@@ -161,10 +182,9 @@ def _mirrored(matrix: Floats, taxa: tuple[str, ...]) -> Floats:
         values[gaps] = matrix[gaps, row]
         if (absent := gaps[np.isnan(values[gaps])]).size:
             raise InputError(f"no distance is given between {taxa[row]!r} and {taxa[absent[0]]!r}")
-    return matrix
 
 
-def read_pairs(table: Columns, columns: list[int], numbers: NumberReader) -> DistanceMatrix:
+def _pairs(table: Columns, columns: list[int], numbers: NumberReader) -> Named:
     first, second, cells = (table[index] for index in columns)
     for names in (first, second):
         require_names(names, "name", table.lines)
@@ -181,5 +201,4 @@ def read_pairs(table: Columns, columns: list[int], numbers: NumberReader) -> Dis
         if not np.isnan(matrix[place]) and matrix[place] != value:
             raise InputError(f"{pair} is given twice, with different values", line=line)
         matrix[place] = value
-    numbers.finish()
-    return DistanceMatrix(_mirrored(matrix, taxa), taxa=taxa)
+    return matrix, taxa

@@ -5,8 +5,10 @@ from retiphy.plugins.formats.tables.cells import is_blank, is_missing, key
 from retiphy.plugins.formats.tables.matrices.characters import all_symbols
 from retiphy.plugins.formats.tables.numbers import is_number, is_zero
 from retiphy.plugins.formats.tables.sheet import Sheet
+from retiphy.toolkit import listing
 
 _CORNERS = (*usual.TAXON, *usual.NAME)
+_ASIDE = (*usual.COMMENT, *usual.TAXON_ATTRIBUTES, "id", "")
 # With more rows than this in the sample, the table may go on below it.
 _LONG_SAMPLE = 30
 
@@ -18,24 +20,20 @@ def pair_columns(sheet: Sheet) -> list[int]:
     return [*(at for at in used if at not in values), *values] if len(used) == 3 and values else []
 
 
-def with_names_first(sheet: Sheet) -> Sheet:
+def put_names_first(sheet: Sheet, notes: list[str]) -> None:
     """If a column repeats the header's names, it is a matrix's: put it first, and drop remarks."""
-    width, names = max(map(len, [sheet.header, *sheet.sample])), set(sheet.header)
-    header = sheet.header + [""] * (width - len(sheet.header))
+    width = max(map(len, [sheet.header, *sheet.sample]))
     for at in (0, 1, width - 1) if width > 3 and len(sheet.sample) > 2 else ():
-        down = {row[at] for row in sheet.sample if len(row) > at} - {""}
-        repeats = len(down) == len(sheet.sample) and down <= names - {header[at]}
-        if repeats and not all(map(is_number, down)):
-            aside = (*usual.COMMENT, *usual.TAXON_ATTRIBUTES, "id", "")
-            kept = [
-                other
-                for other, name in enumerate(sheet.header)
-                if other != at
-                and (name in down or len(down) > _LONG_SAMPLE or sheet.keys[other] not in aside)
-            ]
-            if (at or len(kept) < width - 1) and (width == len(sheet.header) or at == width - 1):
-                return sheet.with_columns([at, *kept])
-    return sheet
+        down = {row[at] for row in sheet.sample if len(row) > at}
+        across = {other: name for other, name in enumerate(sheet.header) if other != at}
+        repeats = len(down) == len(sheet.sample) and down <= set(across.values()) - {""}
+        if repeats and not all(map(is_number, down)) and len(across) == width - 1:
+            kept = [n for n, name in across.items() if name in down or key(name) not in _ASIDE]
+            if aside := [name for n, name in across.items() if name and n not in kept]:
+                notes.append(f"These columns are not read as distances: {listing(aside)}.")
+            if at or len(kept) < width - 1:
+                sheet.keep_columns([at, *kept])
+            return
 
 
 def has_same_names(sheet: Sheet) -> bool:
@@ -94,8 +92,8 @@ def labels_rows(sheet: Sheet) -> bool:
     first = sheet.sample[0][0] if sheet.sample and sheet.sample[0] else ""
     if not sheet.header[0] or not labels_columns(sheet):
         return True
-    corner = sheet.keys[0] in _CORNERS
-    return corner or not (is_blank(first) or is_zero(first))
+    is_value = is_blank(first) or is_zero(first) or (is_number(first) and first not in sheet.header)
+    return sheet.keys[0] in _CORNERS or not is_value
 
 
 def labels_columns(sheet: Sheet) -> bool:

@@ -21,8 +21,9 @@ _CODE = re.compile(r"([-−]?\d+[?-]?|[A-Z]{1,2}\d{0,2})([\s,;]+([-−]?\d+[?-]?
 _NAMED_CODE = re.compile(r".+[-:_](\d+|[A-Z]{1,2})")
 _SEPARATOR = re.compile(r"[\s,;]+")
 _YES = {"true", "t", "yes", "y", "x", "+", "*", "loan", "loanword", "borrowed", "borrowing", "l"}
-_YES |= {"b", "wahr", "vrai", "✓"}
-_NO = {"false", "f", "no", "n", "inherited", "native", "falsch", "faux"}
+_YES |= {"b", "wahr", "vrai", "✓", "ja", "oui", "sí", "si", "sim", "да"}
+_NO = {"false", "f", "no", "n", "inherited", "native", "falsch", "faux", "nein", "non", "нет"}
+_UNSURE = {"maybe", "perhaps", "possibly", "probably", "likely", "unclear", "uncertain", "not"}
 
 
 class Code(NamedTuple):
@@ -78,6 +79,19 @@ def look_like_codes(cells: Iterable[str]) -> bool:
     given = {cell: count for cell, count in Counter(cells).items() if not is_missing(cell)}
     coded = (cell for cell in given if _CODE.fullmatch(whole(cell)) or _NAMED_CODE.fullmatch(cell))
     return sum(given[cell] for cell in coded) > 0.8 * sum(given.values())
+
+
+def names_donors(cells: list[str]) -> bool:
+    """Whether a column for loans has names in place of marks, and is otherwise empty."""
+    given = {cell.casefold() for cell in set(cells) if not is_missing(cell)}
+    are_names = all(cell[0].isalpha() and not is_mark(cell) for cell in given)
+    return bool(given) and are_names and "" in cells
+
+
+def is_mark(cell: str) -> bool:
+    """Whether it says that a word is, is not or may be a loan."""
+    words = set(re.findall(r"\w+", cell.casefold()))
+    return bool(words) and (words <= _YES | _NO or not words.isdisjoint(_UNSURE))
 
 
 def parse_loan_marks(cells: Sequence[str], column: str, lines: Sequence[int]) -> list[bool]:

@@ -1,14 +1,14 @@
 """From columns of text to a `Wordlist`: the steps that every layout shares."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 
 from retiphy import InputFile, Word, Wordlist
 from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables.cells import composed, each, folded, is_blank
 from retiphy.plugins.formats.tables.words.codes import Sets, separate_unique
-from retiphy.toolkit import counted
+from retiphy.toolkit import NO_WORD, counted
 
 
 @dataclass
@@ -28,16 +28,24 @@ class Entries:
     attributes: dict[str, dict[str, str]] = field(default_factory=dict)
     automatic: bool = False
 
-    def words(self, notes: list[str]) -> list[Word]:
-        """A word for each entry, even an empty one."""
+    def respell(self, notes: list[str]) -> None:
+        """Mend the slips of typing a language's or a concept's name again and again."""
         spelled = one_spelling(self.taxa, self.concepts, notes)
         if spelled is not self.taxa:
             meant = dict(zip(self.taxa, spelled, strict=True))
             for column, values in self.attributes.items():
-                self.attributes[column] = {meant[taxon]: value for taxon, value in values.items()}
+                self.attributes[column] = {
+                    meant.get(name, name): own for name, own in values.items()
+                }
         self.taxa, self.concepts = spelled, one_spelling(self.concepts, spelled, notes)
+
+    def words(self, file: InputFile) -> list[Word]:
+        """A word for each entry, even an empty one."""
+        if marks := file.options(TableOptions).no_word:
+            self.annotations[NO_WORD] = [cell if cell in marks else "" for cell in self.forms]
+            self.forms = ["" if cell in marks else cell for cell in self.forms]
         if errors := [cell for cell in self.forms if cell[:1] == "#" and is_blank(cell)]:
-            notes.append(
+            file.notes.append(
                 f"A spreadsheet has put an error such as {errors[0]} in place of "
                 f"{counted(len(errors), 'form')}, now read as absent."
             )
@@ -65,20 +73,21 @@ class Entries:
 
 
 def build(entries: Entries, file: InputFile, words: list[Word] | None = None) -> Wordlist:
-    words = [
-        w
-        for w in words or entries.words(file.notes)
-        if w.form or w.segments or w.cognates or w.loan
-    ]
-    words = separate_unique(words, file)
-    if file.options(TableOptions).exclude_loans:
-        kept = [word for word in words if not word.loan]
-        file.notes.append(f"Left out {counted(len(words) - len(kept), 'word')} marked as loans.")
-        words = kept
-    taxa = tuple(dict.fromkeys(entries.taxa))
-    return Wordlist(
-        tuple(words), attributes=entries.attributes, automatic_cognates=entries.automatic, taxa=taxa
+    if words is None:
+        entries.respell(file.notes)
+        words = entries.words(file)
+    words = [w for w in words if w.form or w.segments or w.cognates or w.loan or w.is_absent]
+    wordlist = Wordlist(
+        tuple(words),
+        attributes=entries.attributes,
+        automatic_cognates=entries.automatic,
+        taxa=tuple(dict.fromkeys(entries.taxa)),
     )
+    kept = separate_unique(words, file)
+    if file.options(TableOptions).exclude_loans:
+        kept = [word for word in kept if not word.loan]
+        file.notes.append(f"Left out {counted(len(words) - len(kept), 'word')} marked as loans.")
+    return wordlist if kept is words else replace(wordlist, words=tuple(kept), concepts=())
 
 
 def one_spelling(names: list[str], partners: list[str], notes: list[str]) -> list[str]:
@@ -99,7 +108,7 @@ def one_spelling(names: list[str], partners: list[str], notes: list[str]) -> lis
             seen[name].add(partner)
     meant = {}
     for group in sorted(sorted(group) for group in groups.values() if group[1:]):
-        usual, *others = sorted(group, key=lambda name: -len(seen[name]))
+        usual, *others = sorted(group, key=lambda n: (-len(seen[n]), n.isupper(), n != composed(n)))
         for name in others:
             if composed(name) == composed(usual):
                 meant[name] = usual

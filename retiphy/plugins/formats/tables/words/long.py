@@ -91,33 +91,28 @@ def _add_cognates(entries: Entries, cells: list[str], column: str, file: InputFi
 def _add_loans(entries: Entries, table: Columns, roles: Roles, file: InputFile) -> None:
     loans = entries.loans or [False] * len(table.lines)
     donors = table[roles["donor"]] if "donor" in roles else []
+    if donors and ("loan" not in roles or table.keys[roles["donor"]] in usual.LOAN):
+        loans = [loan or not is_missing(donor) for loan, donor in zip(loans, donors, strict=True)]
     if "loan" not in roles:
-        marks = each(lambda donor: not is_missing(donor), donors) or loans
+        marks = loans
     elif table.keys[roles["loan"]] in usual.STATUS:
         marks = each(lambda status: mentions_loans([status]), table[roles["loan"]])
+        if not donors and "donor" not in named_columns(file.options(TableOptions)):
+            donors = _donors_in_comments(table, file)
     else:
         marks = parse_loan_marks(table[roles["loan"]], table.names[roles["loan"]], table.lines)
     entries.loans = [coded or marked for coded, marked in zip(loans, marks, strict=True)]
-    if not donors and "donor" not in named_columns(file.options(TableOptions)):
-        donors = _donors_in_comments(table, entries.loans, file)
     if donors:
         pairs = zip(donors, entries.loans, strict=True)
         entries.donors = [donor if loan and not is_blank(donor) else "" for donor, loan in pairs]
 
 
-def _donors_in_comments(table: Columns, loans: list[bool], file: InputFile) -> list[str]:
-    """A comment column that is filled for most loans, only for loans, and with names."""
-    for index, name in enumerate(table.keys):
-        if any(loans) and name.rstrip("0123456789") in usual.COMMENT:
-            cells = table[index]
-            given = [(cell, loan) for cell, loan in zip(cells, loans, strict=True) if cell]
-            if 2 * len(given) > sum(loans) and all(
-                loan and (cell[0].isupper() or is_blank(cell)) and cell.count(" ") < 3
-                for cell, loan in given
-            ):
-                file.read_from["donor"] = f"column {table.names[index]}"
-                return cells
-    return []
+def _donors_in_comments(table: Columns, file: InputFile) -> list[str]:
+    """Where a comment is a donor: in the export of IELex that contacTrees uses."""
+    if not (table.find(usual.CONCEPT_AND_SET) and (found := table.find(["comments1"]))):
+        return []
+    file.read_from["donor"] = f"column {table.names[found[0]]}"
+    return table[found[0]]
 
 
 def _uncode_excluded(entries: Entries, table: Columns, file: InputFile) -> None:

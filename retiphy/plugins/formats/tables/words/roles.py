@@ -7,9 +7,9 @@ from retiphy import InputError, InputFile
 from retiphy.plugins.formats.tables import TableOptions
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.cells import key
-from retiphy.plugins.formats.tables.sheet import Columns
-from retiphy.plugins.formats.tables.words.codes import look_like_codes
-from retiphy.toolkit import listing, unknown
+from retiphy.plugins.formats.tables.sheet import Columns, position_of
+from retiphy.plugins.formats.tables.words.codes import look_like_codes, names_donors
+from retiphy.toolkit import listing
 
 Roles = dict[str, int]
 
@@ -29,19 +29,11 @@ def named_columns(options: TableOptions) -> dict[str, str]:
     return named
 
 
-def position_of(name: str, table: Columns) -> int:
-    if name in table.names:
-        return table.names.index(name)
-    if key(name) in table.keys:
-        return table.keys.index(key(name))
-    raise unknown("column", name, filter(None, table.names))
-
-
 def find_roles(table: Columns, file: InputFile, declared: Roles | None = None) -> Roles:
     """Each role's column: the user's choice, else the declared one, else by its usual names."""
     named = named_columns(file.options(TableOptions))
     roles = {role: index for role, index in (declared or {}).items() if role not in named}
-    roles |= {role: position_of(name, table) for role, name in named.items() if name}
+    roles |= {role: position_of(name, table.names) for role, name in named.items() if name}
     for role in ("taxon", "concept", "segments", "cognates", "form", "loan", "donor", "alignment"):
         if role not in roles and role not in named:
             taken = set(roles.values()) - set(table.find(usual.CONCEPT_AND_SET))
@@ -71,7 +63,10 @@ def _candidates(role: str, table: Columns) -> list[int]:
     found = table.find(usual.ROLES[role])
     if role == "cognates" and not found:
         return [i for i in table.find(usual.MAYBE_COGNATES) if look_like_codes(table[i])]
+    if role == "donor":
+        return found + [i for i in table.find(usual.LOAN) if names_donors(table[i])]
     if role == "loan":
+        found = [i for i in found if table.keys[i] in usual.STATUS or not names_donors(table[i])]
         # A status may be about anything; a column for loans is taken at its word.
         return [i for i in found if table.keys[i] not in usual.STATUS or mentions_loans(table[i])]
     return found
