@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -76,8 +76,10 @@ def _command(method: Method) -> Command:
     return command
 
 
-def _refuse_shared_outputs(output: Path | None, options: object) -> None:
-    further = [getattr(options, name) for name, o in describe(type(options)).items() if o.output]
+def _refuse_shared_outputs(output: Path | None, options: Any) -> None:
+    further = [
+        getattr(options, name) for name, o in describe(options.__class__).items() if o.output
+    ]
     paths = [os.path.realpath(path) for path in (output, *further) if path]
     for path in paths:
         if paths.count(path) > 1 and not Path(path).is_char_device():

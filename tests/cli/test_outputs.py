@@ -185,3 +185,22 @@ case = [
 ]""")
     assert "not recorded" in cli("check", "suite.toml", "--record", "--only", "first").stdout
     assert Path("groups.csv").read_text() == "taxon,group\n"
+
+
+def test_two_outputs_cannot_share_a_name(shell):
+    Path("logs.py").write_text("""
+from dataclasses import dataclass
+from pathlib import Path
+import retiphy
+
+@dataclass(frozen=True)
+class Options:
+    log: Path | None = retiphy.option(None, "A log.", output=True)
+
+@retiphy.hookimpl
+def retiphy_methods():
+    kinds = {"takes": retiphy.Wordlist, "gives": retiphy.Tree}
+    return [retiphy.Method("logs", "Logs.", run=print, options=Options, **kinds)]
+""")
+    done = shell("run", "logs", "words.csv", "--plugin=logs.py", "--log=a/../x.nwk", "-o", "x.nwk")
+    assert (done.returncode, "two outputs" in done.stderr) == (2, True)
