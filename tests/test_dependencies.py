@@ -7,7 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-FOR_DEVELOPERS = {"benchmark", "dev", "test"}
+FOR_DEVELOPERS = {"dev", "test"}
 
 
 def names(requirements):
