@@ -1,9 +1,11 @@
 """Split delimited text into rows, forgiving the quotation marks that real wordlists hold."""
 
 import csv
+import gc
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,6 +23,18 @@ class Row(NamedTuple):
     cells: list[str]
     # It starts with an unquoted `#` or `@`, as LingPy's comments and metadata do.
     marked: bool = False
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Rows hold no cycles, and searching them for some would slow the reading."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def split_lines(text: str) -> list[str]:
@@ -58,7 +72,7 @@ def split_rows(lines: list[str], delimiter: str) -> Iterator[Row]:
         cells, used = (
             _quoted(lines, index, delimiter) if '"' in line else (line.split(delimiter), 1)
         )
-        yield Row(index + 1, cells, line.startswith(("#", "@")))
+        yield tuple.__new__(Row, (index + 1, cells, line.startswith(("#", "@"))))
         index += used
 
 

@@ -33,6 +33,7 @@ def layout_of(sheet: Sheet, named: dict[str, str], file: InputFile, delimiter: s
     if shapes.pair_columns(sheet) or shapes.is_matrix(sheet):
         return "distances"
     forms = not set(sheet.keys[1:]).isdisjoint(_FORMS) or bool({"form", "segments"} & set(named))
+    forms |= taxon and sum(name in usual.COGNATES for name in sheet.keys) == 1
     if (taxon or concept) and not (forms and len(sheet.header) < 12):
         return _wide(sheet.columns, named, file, unknown="plain")
     if forms or named or sheet.has(usual.COGNATES):

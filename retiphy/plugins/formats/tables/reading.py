@@ -6,7 +6,13 @@ from retiphy import CharacterMatrix, Data, InputError, InputFile, Table
 from retiphy.plugins.formats.tables import TableOptions, plain
 from retiphy.plugins.formats.tables import columns as usual
 from retiphy.plugins.formats.tables.cldf import reading as cldf
-from retiphy.plugins.formats.tables.delimited import Row, find_delimiter, split_lines, split_rows
+from retiphy.plugins.formats.tables.delimited import (
+    Row,
+    find_delimiter,
+    split_lines,
+    split_rows,
+    without_collection,
+)
 from retiphy.plugins.formats.tables.layouts import label_column, layout_of
 from retiphy.plugins.formats.tables.matrices import characters, distances, shapes
 from retiphy.plugins.formats.tables.numbers import NumberReader
@@ -48,6 +54,7 @@ def _divides(delimiter: str, lines: list[str]) -> bool:
     return any(delimiter in line for line in content[: len(content) // 2 + 1])
 
 
+@without_collection()
 def read_rows(rows: Iterable[Row], file: InputFile, delimiter: str = "") -> Data:
     layout, named = _layout(file), named_columns(file.options(TableOptions))
     sheet = Sheet(rows, file, is_plain=layout == "plain")

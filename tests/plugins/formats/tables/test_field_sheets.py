@@ -88,6 +88,23 @@ def test_a_column_that_repeats_itself_is_in_doubt(read):
     assert read(text, ignore_columns="Wortart").taxa == ("Ata", "Bo")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Concept,Cognacy,Kieli,Sana\nx,1,A,pa\nx,1,B,ba\ny,1,A,ki\ny,2,B,su\n",
+        "Language,Cognacy,Merkitys,Sana\nA,1,x,pa\nB,1,x,ba\n",
+    ],
+)
+def test_words_under_unknown_headings_are_not_a_wide_table(read, text):
+    with pytest.raises(InputError, match="--column"):
+        read(text)
+
+
+def test_numbers_beside_a_languages_forms_are_about_it(read):
+    words = read("Language,Speakers,eye,ear\nAta,1200,ma,te\nBo,90,mo,tu\n")
+    assert (words.concepts, words.attributes["Speakers"]["Bo"]) == (("eye", "ear"), "90")
+
+
 def test_a_second_header_is_refused_with_the_way_on(read):
     lines = ["Gloss,Ata,,Bo,\n", ",IPA,Script,IPA,Script\n", "eye,ma,mah,mata,matta\n"]
     with pytest.raises(InputError, match=r"line 2: .*second header.*--ignore-columns"):
@@ -97,6 +114,7 @@ def test_a_second_header_is_refused_with_the_way_on(read):
 
 def test_gaps_are_unknown_and_no_word_is_an_absence(read, tmp_path):
     assert len(read("concept,A,B,C,D\nx,N/A,No data,#N/A,na\n").words) == 1
+    assert read("language,concept,cogid\nA,x,1\nB,x,Ø\n", no_word="Ø").words[1].is_absent
     words = read("concept,A,B,C,D\nsnow,1,2,none,?\nsun,1,1,1,1\n", no_word="none")
     retiphy.write(words, tmp_path / "out.csv")
     for found in words, retiphy.read(tmp_path / "out.csv").sorted():

@@ -16,6 +16,7 @@ from retiphy.plugins.formats.tables.cldf.dataset import (
     faults_in,
     metadata_in,
 )
+from retiphy.plugins.formats.tables.delimited import without_collection
 from retiphy.plugins.formats.tables.matrices import characters
 from retiphy.plugins.formats.tables.words.entries import build
 from retiphy.plugins.formats.tables.words.long import keep_other_columns, read_entries
@@ -48,6 +49,7 @@ def dataset_of_forms(file: InputFile) -> Path | None:
     return None
 
 
+@without_collection()
 def read(file: InputFile) -> Wordlist | CharacterMatrix:
     dataset = Dataset(file)
     if forms := dataset.open("FormTable"):

@@ -60,6 +60,9 @@ def read_entries(table: Columns, roles: Roles, file: InputFile) -> Entries:
         entries.concepts = each(lambda alias: alias.partition("-")[0] or alias, entries.concepts)
     if "cognates" in roles:
         codes = cells["cognates"]
+        if no_word := file.options(TableOptions).no_word:
+            entries.forms = entries.forms or [code * (code in no_word) for code in codes]
+            codes = [code * (code not in no_word) for code in codes]
         if usual.UNCODED in table.names:
             marks = table[table.names.index(usual.UNCODED)]
             codes = ["" if mark == "1" else code for code, mark in zip(codes, marks, strict=True)]

@@ -50,10 +50,12 @@ def read(table: Columns, label: int, file: InputFile, *, by_language: bool) -> W
     coded = layout == "wide-cognates" or (
         layout != "wide-forms" and look_like_codes(c for one in series for c in table[one.words])
     )
-    if layout == "auto" and len(labels) >= 2 * len(set(labels)) > 2 and sets is None:
+    # Rows that keep repeating their name, or their set, are words whose columns are not known.
+    distinct = len(set(labels if sets is None else zip(labels, table[sets], strict=True)))
+    if layout == "auto" and len(labels) >= (2 if sets is None else 1.25) * distinct > 2:
         raise missing_column("concept" if by_language else "taxon", table.names)
-    if layout == "auto" and not coded and not by_language:
-        series = [one for one in series if _holds_forms(one.name, table[one.words])]
+    if layout == "auto" and not coded:
+        series = [one for one in series if _holds_forms(one.name, table[one.words], by_language)]
     names = _distinct([one.name for one in series], by_language, file.notes)
     entries, codes, rows = Entries(), [], []
     for row, name in enumerate(labels):
@@ -127,12 +129,12 @@ def _series(table: Columns, label: int, body: list[int], sets: int | None) -> It
         yield Series(name, index, codes)
 
 
-def _holds_forms(name: str, cells: list[str]) -> bool:
-    """A column of numbers does not, and one that repeats itself may not."""
+def _holds_forms(name: str, cells: list[str], is_concept: bool) -> bool:
+    """A column of numbers does not, and a language that repeats itself may not."""
     given = [cell for cell in cells if not is_blank(cell)]
     if given and all(map(_NUMBERS.fullmatch, given)):
         return False
-    if len(given) >= max(6, 3 * len(set(given))):
+    if not is_concept and len(given) >= max(6, 3 * len(set(given))):
         raise InputError(
             f"the column {name!r} repeats itself as no language's words do; leave it out with "
             "--ignore-columns, or keep it with --table-layout wide-forms"
