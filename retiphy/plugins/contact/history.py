@@ -1,0 +1,33 @@
+"""A tree with contacts between its branches."""
+
+from dataclasses import dataclass
+
+from retiphy import Tree
+from retiphy.toolkit import Floats
+
+# The donor of a contact with a language that is not in the list.
+OUTSIDE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Contact:
+    """The recipient and the donor are the branches above two nodes of the tree."""
+
+    recipient: int
+    donor: int
+    # The probability of a contact between these lineages, or near neighbours, in any direction.
+    support: float
+    # The part of that in which words went only the other way.
+    reversed: float
+    share: float
+    interval: tuple[float, float]
+    # For each meaning, the probability that the recipient took its word.
+    carried: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    # Rooted and binary, with lengths in replacements a meaning.
+    tree: Tree
+    contacts: tuple[Contact, ...]
+    meanings: tuple[str, ...]

@@ -1,0 +1,73 @@
+"""Each meaning as one character, whose states are its cognate sets."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from retiphy import CharacterMatrix, Wordlist
+from retiphy.toolkit import Bools, Floats
+
+# Among this many sets, some would have just one word.
+_MANY_SETS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Meanings:
+    taxa: tuple[str, ...]
+    names: tuple[str, ...]
+    # For each meaning, its sets by the taxa that have them.
+    tables: tuple[Bools, ...]
+
+    @classmethod
+    def of(cls, data: Wordlist | CharacterMatrix) -> "Meanings":
+        """A taxon that has none of a meaning's sets has a word of its own, or no record."""
+        matrix = data.characters() if isinstance(data, Wordlist) else data
+        gaps_are_words = isinstance(data, Wordlist) and lacks_unique_words(data)
+        tables = {}
+        for group, name in enumerate(matrix.groups):
+            states = matrix.states.T[matrix.group_of == group]
+            alone = (states != 1).all(axis=0) if gaps_are_words else (states == 0).all(axis=0)
+            table = np.vstack([states == 1, np.diag(alone)])
+            # Sets are put in an order of their own, so that their labels cannot matter.
+            if table.any():
+                tables[name] = np.unique(table[table.any(axis=1)], axis=0)
+        names = tuple(sorted(tables))
+        return cls(data.taxa, names, tuple(tables[name] for name in names))
+
+    @cached_property
+    def recorded(self) -> Bools:
+        """Taxa by meanings."""
+        return np.array([table.any(axis=0) for table in self.tables]).T
+
+    @cached_property
+    def has_synonyms(self) -> Bools:
+        return np.array([table.sum(axis=0).max() > 1 for table in self.tables])
+
+    def distances(self) -> Floats:
+        """Replacements a meaning between each two taxa, to start the search from."""
+        shared = sum(sets.T @ sets > 0 for sets in (t.astype(np.float32) for t in self.tables))
+        compared = self.recorded.astype(float) @ self.recorded.T
+        # Taxa with nothing to compare are given the average.
+        average = (np.triu(shared, 1).sum() + 1) / (np.triu(compared, 1).sum() + 2)
+        retained = np.maximum((shared + average) / (compared + 1), 0.03)
+        np.fill_diagonal(retained, 1)
+        return np.asarray(-np.log(retained))
+
+
+def lacks_unique_words(words: Wordlist) -> bool:
+    """Whether words without cognates must have been left out, so that they look like gaps."""
+    holders = Counter((word.concept, label) for word in words.words for label in word.cognates)
+    return len(holders) >= _MANY_SETS and min(holders.values()) > 1
+
+
+def needed_sets(table: Bools) -> int:
+    """How many sets there are, less those, rarest first, that only ever stand beside a synonym."""
+    words, needed = table.sum(axis=0), 0
+    for row in np.argsort(table.sum(axis=1), kind="stable").tolist():
+        if (words[table[row]] == 1).any():
+            needed += 1
+        else:
+            words -= table[row]
+    return needed

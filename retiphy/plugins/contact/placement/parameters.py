@@ -1,0 +1,21 @@
+"""The fixed numbers of the model. docs/methods/contact.md has its equations."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Parameters:
+    # For each class of meaning, the chance that an innovation repeats a recorded set.
+    repeats: tuple[float, ...] = (0.01, 0.1, 0.5)
+    # The gamma prior of a meaning's rate.
+    rate_shape: float = 2.0
+    # The shares that a contact may have, with a prior that is even on a log scale.
+    least_share: float = 0.02
+    greatest_share: float = 0.6
+    # The prior odds of one more contact, given any number.
+    contact_odds: float = 0.5
+    # The reaches of diffuse exchange, as fractions of the tree's height.
+    reaches: tuple[float, ...] = (0.1, 0.3, 1.0)
+
+
+PARAMETERS = Parameters()

@@ -1,0 +1,106 @@
+"""The likeliest tree, by moving lineages to the places where they fit best."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from retiphy import Tree
+from retiphy.plugins.contact.placement.likelihood import HEIGHTS, SHORTEST, Blocks, Likelihood
+from retiphy.plugins.contact.placement.messages import POINTS, Singles
+from retiphy.plugins.contact.placement.parameters import PARAMETERS
+from retiphy.toolkit import Floats, on_edge, rooted
+from retiphy.toolkit.joining import build_tree
+
+_ROUNDS = 12
+# A gain in log likelihood that is worth a move.
+_WORTHWHILE = 0.5
+
+
+def first_fit(blocks: Blocks, outgroup: list[str]) -> Likelihood:
+    meanings = blocks.meanings
+    parent, length = build_tree(meanings.distances())
+    tree = _rooted(Tree(parent, np.maximum(length, SHORTEST), taxa=meanings.taxa), outgroup)
+    classes = np.full((len(PARAMETERS.repeats), blocks.count), 1 / len(PARAMETERS.repeats))
+    return refitted(
+        Likelihood(blocks, tree, meanings.recorded, np.ones(blocks.count), classes), outgroup
+    )
+
+
+def refitted(fit: Likelihood, outgroup: list[str]) -> Likelihood:
+    fit = _polished(fit)
+    for _ in range(_ROUNDS):
+        moves = sorted(
+            filter(None, (_best_move(fit, node) for node in range(fit.tree.root))), reverse=True
+        )
+        while moves and (moved := _polished(fit.on(_moved(fit.tree, moves)), 2)).log < fit.log:
+            moves = moves[: len(moves) // 2]
+        if not moves:
+            break
+        fit = moved
+    return _polished(fit.on(_rooted(fit.tree, outgroup)), 2)
+
+
+def _polished(fit: Likelihood, steps: int = 5) -> Likelihood:
+    for _ in range(steps):
+        fit = fit.improved()
+    return fit
+
+
+def hung(match: Singles, rates: Floats, length: float | Floats) -> Singles:
+    """The likelihood of a lineage on a branch of this length, over that on an endless one."""
+    keep = np.exp(-np.multiply.outer(length, rates)).astype(np.float32)
+    return np.asarray(keep * match + (1 - keep))
+
+
+def stems(length: float) -> Floats:
+    """The lengths that a lineage's branch is tried with."""
+    return np.array([0.5, 1, 1.6]) * length + [0, 0, 0.01]
+
+
+def single_fits(fit: Likelihood, lineage: int, match: Singles) -> Floats:
+    """The log likelihood by place, with the best of a few lengths."""
+    lengths = stems(fit.tree.spans[lineage])
+    return np.max([np.log(hung(match, fit.rates, stem)).sum(axis=-1) for stem in lengths], axis=0)
+
+
+def _best_move(fit: Likelihood, lineage: int) -> tuple[float, int, int, int] | None:
+    tree, (match, home) = fit.tree, fit.placements(lineage)
+    logs, staying = single_fits(fit, lineage, match), single_fits(fit, lineage, home)
+    above = tree.parent[lineage]
+    beside = [above, *tree.children[above]]
+    staying = max(staying, logs[beside].max())
+    logs[[*beside, tree.root]] = -np.inf
+    node, point = divmod(int(logs.argmax()), POINTS)
+    gain = float(logs[node, point] - staying)
+    return (gain, lineage, node, point) if gain > _WORTHWHILE else None
+
+
+def _moved(tree: Tree, moves: list[tuple[float, int, int, int]]) -> Tree:
+    """After those of the moves, best first, whose paths do not meet."""
+    parent, length, touched = tree.parent.tolist(), tree.spans.tolist(), set[int]()
+    for _, lineage, node, point in moves:
+        joint = int(tree.parent[lineage])
+        sister = sum(tree.children[joint]) - lineage
+        path = {sister, *_path(tree, lineage, node)}
+        if path & touched:
+            continue
+        touched |= path
+        parent[sister], length[sister] = parent[joint], length[sister] + length[joint]
+        parent[joint], length[joint] = parent[node], length[node] * (1 - HEIGHTS[point])
+        parent[node], length[node] = joint, length[node] * HEIGHTS[point]
+    return tree.rebuilt(parent, length)
+
+
+def _path(tree: Tree, first: int, second: int) -> list[int]:
+    """The nodes from one to the other, and their common ancestor."""
+    path = [first, second]
+    while first != second:
+        first, second = sorted((int(tree.parent[min(first, second)]), max(first, second)))
+        path += first, second
+    return path
+
+
+def _rooted(tree: Tree, outgroup: list[str]) -> Tree:
+    tree = rooted(replace(tree, rooted=False), outgroup)
+    top = tree.children[tree.root]
+    return on_edge(tree, top[0], 0.99) if len(top) > 2 else tree
