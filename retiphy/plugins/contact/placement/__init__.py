@@ -11,4 +11,8 @@ from retiphy.plugins.contact.placement.search import Search
 def find_history(
     data: Wordlist | CharacterMatrix, outgroup: Iterable[str] = (), threads: int = 1
 ) -> History:
-    return Search(Meanings.of(data), list(outgroup)).run()
+    search = Search(Meanings.of(data), list(outgroup))
+    search.run()
+    return History(
+        search.fit.tree, tuple(one.contact for one in search.found), search.meanings.names
+    )

@@ -6,15 +6,24 @@ from functools import cached_property
 import numpy as np
 
 from retiphy import Tree
-from retiphy.plugins.contact.placement.meanings import Meanings, needed_sets
-from retiphy.plugins.contact.placement.messages import ANCESTOR, WITHIN, LANES, POINTS, Singles, place, sweep
+from retiphy.plugins.contact.placement.meanings import Meanings
+from retiphy.plugins.contact.placement.messages import (
+    ANCESTOR,
+    LANES,
+    POINTS,
+    WITHIN,
+    Singles,
+    place,
+    sweep,
+)
 from retiphy.plugins.contact.placement.parameters import PARAMETERS
-from retiphy.toolkit import Bools, Floats, Ints
+from retiphy.toolkit import Bools, Floats
 
 # Where along a branch, from its foot, each point lies.
 HEIGHTS = (np.arange(POINTS) + 0.5) / POINTS
 SHORTEST = 1e-3
 _LONGEST = 5.0
+_KEPT_CELLS = 2**26
 
 
 class Blocks:
@@ -31,7 +40,6 @@ class Blocks:
         self.chance = repeats / sizes
         # A set's first origin is no repeat, and so gets its chance back.
         self.novelty = np.log((1 - repeats) / self.chance)
-        self.origins = self.novelty * [needed_sets(table) for table in meanings.tables]
         for start in range(0, self.count, LANES):
             held = self.order[start : start + LANES]
             tips = np.zeros((len(meanings.taxa), sizes[held].max() + 1, LANES), np.float32)
@@ -67,10 +75,15 @@ class Likelihood:
         self.classes = classes
         leaves, nodes = len(tree.taxa), len(tree.parent)
         self.children = np.array(tree.children[leaves:], np.int64)
-        self.exposure = np.outer(tree.spans, rates)
+        self.lengths = tree.spans
+        self.exposure = np.outer(self.lengths, rates)
+        self._placed: dict[int, tuple[Singles, Singles]] = {}
         self._keep = blocks.spread(np.exp(-self.exposure))
         shape = len(blocks.tips), len(classes), nodes, LANES
-        match, scales = np.empty(shape, np.float32), np.empty((*shape[:2], nodes + 1, LANES), np.float32)
+        match, scales = (
+            np.empty(shape, np.float32),
+            np.empty((*shape[:2], nodes + 1, LANES), np.float32),
+        )
         self._below = []
         for block, known in enumerate(blocks.spread(seen)):
             prior, tips = blocks.priors[block], np.where(known[:, None] > 0, blocks.tips[block], 1)
@@ -79,7 +92,9 @@ class Likelihood:
             scales[block, :, :leaves] = np.einsum("tsl,csl->ctl", tips, prior)
             below[:, :leaves], above[:, -1] = tips / scales[block, :, :leaves, None], prior
             for k in range(len(prior)):
-                sweep(below[k], above[k], prior[k], self._keep[block], self.children, scales[block, k])
+                sweep(
+                    below[k], above[k], prior[k], self._keep[block], self.children, scales[block, k]
+                )
             match[block] = np.einsum("cnsl,cnsl->cnl", above, below)
             self._below.append(below)
         # A branch's likelihood if it keeps its word, over that if it does not.
@@ -91,19 +106,20 @@ class Likelihood:
         self.log = float(by_meaning.sum())
 
     def _first_origins(self) -> Floats:
-        origins = self.blocks.origins.copy()
-        for meaning in np.flatnonzero((self.seen != self.blocks.meanings.recorded).any(axis=0)):
-            table = self.blocks.meanings.tables[meaning] & self.seen[:, meaning]
-            origins[:, meaning] = self.blocks.novelty[:, meaning] * needed_sets(table)
-        return origins
+        meanings = self.blocks.meanings
+        return self.blocks.novelty * [
+            meanings.needed_sets(m, seen) for m, seen in enumerate(self.seen.T)
+        ]
 
     def on(self, tree: Tree | None = None, seen: Bools | None = None) -> "Likelihood":
         seen = self.seen if seen is None else seen
+        if tree is None and np.array_equal(seen, self.seen):
+            return self
         return Likelihood(self.blocks, tree or self.tree, seen, self.rates, self.classes)
 
     def improved(self) -> "Likelihood":
         """After a step of expectation-maximisation on the lengths, rates and classes."""
-        lengths, rates, weight = self.tree.spans, self.rates, self.posterior[:, None]
+        lengths, rates, weight = self.lengths, self.rates, self.posterior[:, None]
         fitted = 1 + np.exp(-self.exposure) * (self.match - 1)
         for _ in range(3):
             exposure = np.maximum(np.outer(lengths, rates), 1e-9)
@@ -126,18 +142,39 @@ class Likelihood:
 
     def placements(self, lineage: int) -> tuple[Singles, Singles]:
         """The `match` of a lineage's branch by [node, point, meaning], and by meaning where it is."""
+        if lineage not in self._placed:
+            if len(self._placed) * POINTS * self.exposure.size > _KEPT_CELLS:
+                self._placed.popitem()
+            self._placed[lineage] = self._place(lineage)
+        return self._placed[lineage]
+
+    def _place(self, lineage: int) -> tuple[Singles, Singles]:
         match = self.match[:, lineage]
         weights = self.posterior / (1 + np.exp(-self.exposure[lineage]) * (match - 1))
         weights /= weights.sum(axis=0)
         out = np.zeros((len(self._below), len(self.tree.parent), POINTS, LANES), np.float32)
         own, sums = self.tree.clusters[lineage], np.empty((4, LANES), np.float32)
-        roles = np.array([WITHIN if c | own == own else ANCESTOR * (c & own > 0) for c in self.tree.clusters])
+        roles = np.array(
+            [WITHIN if c | own == own else ANCESTOR * (c & own > 0) for c in self.tree.clusters]
+        )
         for block, weight in enumerate(self.blocks.spread(weights)):
             keep, prior = self._keep[block].copy(), self.blocks.priors[block]
             keep[lineage] = 0
             work = np.empty((2, *self._below[block].shape[1:]), np.float32)
             for k, below in enumerate(self._below[block]):
-                place(lineage, roles, below, prior[k], keep, self._keep_to_point[block], self.children, weight[k], work, sums, out[block])
+                place(
+                    lineage,
+                    roles,
+                    below,
+                    prior[k],
+                    keep,
+                    self._keep_to_point[block],
+                    self.children,
+                    weight[k],
+                    work,
+                    sums,
+                    out[block],
+                )
         return self.blocks.gathered(out), (weights * match).sum(axis=0).astype(np.float32)
 
     @cached_property

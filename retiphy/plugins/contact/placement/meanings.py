@@ -45,6 +45,17 @@ class Meanings:
     def has_synonyms(self) -> Bools:
         return np.array([table.sum(axis=0).max() > 1 for table in self.tables])
 
+    def needed_sets(self, meaning: int, seen: Bools) -> int:
+        """How many sets these taxa have, less those that only ever stand beside a synonym."""
+        key = meaning, seen.tobytes()
+        if key not in self._needed:
+            self._needed[key] = _needed_sets(self.tables[meaning] & seen)
+        return self._needed[key]
+
+    @cached_property
+    def _needed(self) -> dict[tuple[int, bytes], int]:
+        return {}
+
     def distances(self) -> Floats:
         """Replacements a meaning between each two taxa, to start the search from."""
         shared = sum(sets.T @ sets > 0 for sets in (t.astype(np.float32) for t in self.tables))
@@ -62,8 +73,8 @@ def lacks_unique_words(words: Wordlist) -> bool:
     return len(holders) >= _MANY_SETS and min(holders.values()) > 1
 
 
-def needed_sets(table: Bools) -> int:
-    """How many sets there are, less those, rarest first, that only ever stand beside a synonym."""
+def _needed_sets(table: Bools) -> int:
+    """The rarest are the first to be done without."""
     words, needed = table.sum(axis=0), 0
     for row in np.argsort(table.sum(axis=1), kind="stable").tolist():
         if (words[table[row]] == 1).any():

@@ -24,7 +24,14 @@ _fast = kernel(fastmath=True, _nrt=False)
 
 @_fast
 def _combine(
-    first: Singles, keep_first: Singles, second: Singles, keep_second: Singles, prior: Singles, downwards: bool, out: Singles, total: Singles
+    first: Singles,
+    keep_first: Singles,
+    second: Singles,
+    keep_second: Singles,
+    prior: Singles,
+    downwards: bool,
+    out: Singles,
+    total: Singles,
 ) -> None:
     """The product of two messages, each after its branch. `first` may come from above."""
     for lane in range(LANES):
@@ -54,7 +61,9 @@ def sweep(
     for node in range(len(below) - 1, leaves - 1, -1):
         for side in range(2):
             a, b = children[node - leaves, side], children[node - leaves, 1 - side]
-            _combine(above[node], keep[node], below[b], keep[b], prior, node > 0, above[a], scales[-1])
+            _combine(
+                above[node], keep[node], below[b], keep[b], prior, node > 0, above[a], scales[-1]
+            )
 
 
 @_fast
@@ -107,7 +116,9 @@ def place(
                     up = keep_to_point[POINTS - 1 - point, a, lane]
                     match = whole * sums[1, lane] + up * (_ONE - down) * sums[2, lane]
                     match += (_ONE - up) * (down * (sums[3, lane] - _ONE) + _ONE)
-                    out[a, point, lane] += weight[lane] * match / (whole * (sums[0, lane] - _ONE) + _ONE)
+                    out[a, point, lane] += (
+                        weight[lane] * match / (whole * (sums[0, lane] - _ONE) + _ONE)
+                    )
 
 
 @_fast

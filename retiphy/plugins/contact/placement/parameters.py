@@ -14,6 +14,10 @@ class Parameters:
     greatest_share: float = 0.6
     # The prior odds of one more contact, given any number.
     contact_odds: float = 0.5
+    # The share of contacts that run both ways.
+    two_way: float = 0.25
+    # The least doubt about a point's time, as a fraction of the tree's height.
+    least_blur: float = 0.05
     # The reaches of diffuse exchange, as fractions of the tree's height.
     reaches: tuple[float, ...] = (0.1, 0.3, 1.0)
 

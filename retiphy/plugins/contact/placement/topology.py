@@ -11,9 +11,11 @@ from retiphy.plugins.contact.placement.parameters import PARAMETERS
 from retiphy.toolkit import Floats, on_edge, rooted
 from retiphy.toolkit.joining import build_tree
 
+# A lineage that is tried elsewhere is tried with these multiples of its branch's length.
+STRETCHES = (0.6, 1.0, 1.6)
 _ROUNDS = 12
 # A gain in log likelihood that is worth a move.
-_WORTHWHILE = 0.5
+_WORTHWHILE = 1.0
 
 
 def first_fit(blocks: Blocks, outgroup: list[str]) -> Likelihood:
@@ -27,20 +29,20 @@ def first_fit(blocks: Blocks, outgroup: list[str]) -> Likelihood:
 
 
 def refitted(fit: Likelihood, outgroup: list[str]) -> Likelihood:
-    fit = _polished(fit)
     for _ in range(_ROUNDS):
-        moves = sorted(
-            filter(None, (_best_move(fit, node) for node in range(fit.tree.root))), reverse=True
-        )
+        fit = _polished(fit, 3)
+        fit = fit.on(_rooted(fit.tree, outgroup)).improved()
+        moves = [move for node in range(fit.tree.root) if (move := _best_move(fit, node))]
+        moves.sort(reverse=True)
         while moves and (moved := _polished(fit.on(_moved(fit.tree, moves)), 2)).log < fit.log:
             moves = moves[: len(moves) // 2]
         if not moves:
-            break
+            return fit
         fit = moved
-    return _polished(fit.on(_rooted(fit.tree, outgroup)), 2)
+    return fit.on(_rooted(fit.tree, outgroup))
 
 
-def _polished(fit: Likelihood, steps: int = 5) -> Likelihood:
+def _polished(fit: Likelihood, steps: int) -> Likelihood:
     for _ in range(steps):
         fit = fit.improved()
     return fit
@@ -49,17 +51,14 @@ def _polished(fit: Likelihood, steps: int = 5) -> Likelihood:
 def hung(match: Singles, rates: Floats, length: float | Floats) -> Singles:
     """The likelihood of a lineage on a branch of this length, over that on an endless one."""
     keep = np.exp(-np.multiply.outer(length, rates)).astype(np.float32)
-    return np.asarray(keep * match + (1 - keep))
-
-
-def stems(length: float) -> Floats:
-    """The lengths that a lineage's branch is tried with."""
-    return np.array([0.5, 1, 1.6]) * length + [0, 0, 0.01]
+    likelihood = keep * match
+    likelihood += 1 - keep
+    return np.asarray(likelihood)
 
 
 def single_fits(fit: Likelihood, lineage: int, match: Singles) -> Floats:
     """The log likelihood by place, with the best of a few lengths."""
-    lengths = stems(fit.tree.spans[lineage])
+    lengths = np.multiply(STRETCHES, fit.lengths[lineage]) + [0, 0, 0.01]
     return np.max([np.log(hung(match, fit.rates, stem)).sum(axis=-1) for stem in lengths], axis=0)
 
 

@@ -1,0 +1,68 @@
+"""Where the branches lie in time, and so which could have met."""
+
+import numpy as np
+
+from retiphy import Tree
+from retiphy.plugins.contact.placement.likelihood import HEIGHTS
+from retiphy.plugins.contact.placement.messages import Singles
+from retiphy.plugins.contact.placement.parameters import PARAMETERS
+from retiphy.toolkit import Bools, to_rows
+
+
+class Geometry:
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.depth = tree, tree.depths()
+        leaves = self.depth[: len(tree.taxa)]
+        self.height = float(leaves.mean())
+        # Depth tells time only as far as the leaves are level.
+        self._blur = max(float(leaves.std()), PARAMETERS.least_blur * self.height)
+        self._points = (self.depth[:, None] - np.outer(tree.spans, HEIGHTS)).astype(np.float32)
+        # A branch without change may still have lasted a while.
+        self._durations = (tree.spans + PARAMETERS.least_blur * self.height / 2).astype(np.float32)
+        self.holds = to_rows(tree.clusters, len(tree.taxa))
+        self.sizes = self.holds.sum(axis=1)
+        shared = self.holds.astype(np.float32) @ self.holds.T
+        self.nested = shared == np.minimum.outer(self.sizes, self.sizes)
+        self.overlap = shared / (self.sizes[:, None] + self.sizes - shared)
+        self._within = shared == self.sizes
+        # The depth at which two lineages part.
+        self.parting = np.zeros_like(shared)
+        for node in range(tree.root - 1, -1, -1):
+            above = self.parting[tree.parent[node]]
+            self.parting[node] = np.where(self._within[node], self.depth[node], above)
+        weights = np.array([self._weights(node) for node in range(tree.root + 1)])
+        with np.errstate(divide="ignore"):
+            # By [recipient, donor, donor's point, recipient's point]. It sums to 1.
+            self.log_prior = np.log(weights / (weights.sum() or 1))
+            self.pair_prior = np.log(weights.sum(axis=(2, 3)) / (weights.sum() or 1))
+
+    def _weights(self, lineage: int) -> Singles:
+        """Even over the recipient's time, and then over its contemporaries but its sister."""
+        gap = (self._points[:, :, None] - self._points[lineage]) / np.float32(self._blur)
+        weights = self._durations[:, None, None] * (1 + gap**2 / 4) ** np.float32(-2.5)
+        weights[self.nested[lineage]] = 0
+        everyone = weights.sum(axis=(0, 1)) + np.float32(1e-12)
+        weights[self.tree.children[self.tree.parent[lineage]]] = 0
+        return np.asarray(weights / everyone * self._durations[lineage])
+
+    def neighbourhoods(self, lineage: int) -> Singles:
+        """For each reach, the weight of each point as a source of stray words."""
+        top = self.depth[self.tree.parent[lineage]]
+        parting = np.minimum(self.parting[lineage], top)[:, None]
+        apart = np.abs(self._points - parting) + top - parting
+        reaches = np.array(PARAMETERS.reaches)[:, None, None] * self.height
+        weights = np.exp(-apart / reaches) * self._durations[:, None]
+        weights[:, self._within[lineage]] = weights[:, -1] = 0
+        return np.asarray(weights / weights.sum(axis=(1, 2), keepdims=True), np.float32)
+
+    def around(self, node: int) -> list[int]:
+        """The node, and the branches that touch its own."""
+        above = int(self.tree.parent[node])
+        return sorted(
+            {*self.tree.children[node], *self.tree.children[above], above} - {self.tree.root}
+        )
+
+    def nearest(self, taxa: Bools) -> int:
+        """The branch whose clade is most like these taxa."""
+        shared = self.holds[:-1, taxa].sum(axis=1)
+        return int(np.argmax(shared / (self.sizes[:-1] + taxa.sum() - shared)))
