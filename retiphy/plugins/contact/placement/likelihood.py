@@ -141,7 +141,7 @@ class Likelihood:
         )
 
     def placements(self, lineage: int) -> tuple[Singles, Singles]:
-        """The `match` of a lineage's branch by [node, point, meaning], and by meaning where it is."""
+        """A lineage's `match` by [node, point, meaning], and by meaning where it is."""
         if lineage not in self._placed:
             if len(self._placed) * POINTS * self.exposure.size > _KEPT_CELLS:
                 self._placed.popitem()

@@ -19,7 +19,6 @@ _WORTH_A_LOOK = -2.0
 # The support from which a contact is kept, and from which the tree is fitted without its loans.
 _KEPT, _LIKELY = 0.05, 0.3
 _COARSE_SHARES = SHARES[1::2].copy()
-DEBUG = False
 
 
 class Search:
@@ -103,26 +102,10 @@ class Search:
         found = weigh(
             self._without_loans(), self.geometry, self.strays, recipient, donor, self.prior_odds()
         )
-        if DEBUG:
-            print(
-                "  ",
-                self.name(recipient),
-                self.name(donor),
-                "->",
-                self.name(found.contact.recipient),
-                self.name(found.contact.donor),
-                f"odds {found.log_odds:.1f} support {found.contact.support:.2f} rev {found.contact.reversed:.2f} loans {found.loans.any(axis=0).sum()}",
-            )
         if found.contact.support < _KEPT or any(_is_same(found, other) for other in self.found):
             return 0.0
         self.found.append(found)
         return found.contact.support
-
-    def name(self, node):
-        return (
-            "+".join(self.fit.tree.names(self.fit.tree.clusters[node])[:4])
-            + f"({int(self.geometry.sizes[node])})"
-        )
 
 
 def _is_same(one: Found, other: Found) -> bool:
