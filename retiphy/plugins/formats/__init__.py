@@ -58,6 +58,7 @@ def _starts(pattern: str) -> Callable[[InputFile], bool]:
     return lambda file: bool(re.match(rf"(?i)[\s\ufeff]*+(?:{pattern})", file.head))
 
 
+is_clustal = _starts(r"clustal[^\n,;]*+\n|(?:muscle|probcons|kalign|msaprobs)[^\n,;]*?alignment")
 _COMMENTS = r"(?:\[(?:[^\[\]]++|\[[^\]]*+\])*+\]\s*+)*+"
 # An opening bracket, a named tree, or a tree of one leaf.
 _NEWICK = (
@@ -150,9 +151,7 @@ def retiphy_formats() -> list[Format]:
             "clustal",
             "Alignments",
             extensions=(".aln", ".clustal", ".clw"),
-            sniff=_starts(
-                r"(?:clustal|muscle|probcons|kalign|msaprobs)\b[^\n]*?(?:align|format|\d)"
-            ),
+            sniff=is_clustal,
             read=f"{__name__}.aligners:read_clustal",
         ),
         Format(

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from retiphy.plugins.formats.lines import Line
 from retiphy.toolkit import counted, listing
 
-_REMARK = re.compile(r"retiphy: (taxon|set|character) (\S++) is ([^\s\]]*+)")
+_REMARK = re.compile(r"retiphy:\s++(taxon|set|character)\s++(\S++)\s++is\s([\w%:.~-]*+)")
 # MrBayes reads ASCII words alone, and takes a number for a taxon's place.
 NOT_IN_A_WORD = re.compile(r"[^A-Za-z0-9_.]++|^(?=[\d.]++$)")
 _SILENT = re.compile("['\u2018\u2019\u02bb\u02bc\u0300-\u036f]")
@@ -49,7 +49,7 @@ def remarks(what: str, pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
 
 def without_remarks(lines: Iterable[Line], remarked: list[str]) -> Iterator[Line]:
     for line in lines:
-        if line.text.startswith("# retiphy: "):
+        if line.text.lstrip().startswith("#") and _REMARK.search(line.text):
             remarked.append(line.text)
         else:
             yield line

@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterable
 
 from retiphy import CharacterMatrix, Data, InputError, InputFile
+from retiphy.plugins.formats import is_clustal
 from retiphy.plugins.formats.lines import Line, first_word, lines
 from retiphy.plugins.formats.sequences import Coding, Row, aligned
 from retiphy.plugins.formats.triangles import Shape, blank_matrix, distance_matrix, parse_numbers
 
-_MEGA_REMARK = re.compile(r'(?i)\A\s*+#mega\b|^title\b.*|![^;]*+;|\[[^\]]*+\]|"[^"]*+"', re.M)
+_MEGA_REMARK = re.compile(r'(?i)\A\s*+#mega\b\s*+(?:title\b.*)?|![^;]*+;|\[[^\]]*+\]|"[^"]*+"')
 _MEGA_SIGNS = {"missing": "missing", "indel": "gap", "identical": "match", "matchchar": "match"}
 
 
 def read_clustal(file: InputFile) -> CharacterMatrix:
     """Below a title, blocks of named lines, each perhaps with its count and a line of stars."""
+    if not is_clustal(file):
+        raise InputError("a Clustal alignment starts with a line such as CLUSTAL W", line=1)
     _, *body = lines(file.text)
     named = ((line, *first_word(line.text)) for line in body if line.text.strip(" \t*:."))
     return _joined(

@@ -33,7 +33,7 @@ def read(file: InputFile) -> Data:
         file.notes.append("SNaQ does not find the root: the one in the file is arbitrary.")
     rest = lines(text)
     first, second = next(rest, None), next(rest, None)
-    if first and second and first.text.endswith(";") and _MIGRATION.fullmatch(second.text):
+    if first and second and first.text.endswith(";") and re.match(r"\s*+[-.\d]++\s", second.text):
         return _with_migrations(first, [second, *rest])
     weights: list[float] = []
     graphs = list(parse_newick(text, weights=weights))

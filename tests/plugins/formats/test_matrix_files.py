@@ -59,6 +59,10 @@ def test_wrapped_sequences_that_would_also_fit_as_interleaved(read_text, indent)
     assert rows(read_text(interleaved)) == sequences
 
 
+def test_clustal_without_its_title_loses_no_row(refusal):
+    assert "CLUSTAL" in refusal("elk AC\nyak AG\n", input_format="clustal")
+
+
 def test_equate_keeps_case(read_text):
     matrix = read_text(data('symbols="012" equate="P=2 p=1 q=(0 1)"', "pP0", "Pq1"))
     assert to_sequences(matrix, sets=True) == ["120", "2{01}1"]

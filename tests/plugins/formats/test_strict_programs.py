@@ -85,7 +85,8 @@ def test_beast_and_figtree(words, tmp_path):
     tree = retiphy.run("upgma", words).value.select(NAMES)
     dates = {"age": {tree.root: 2.5}, "interval": {tree.root: [2.0, 3.5]}}
     retiphy.write(
-        replace(tree, annotations=dates, support=np.ones(tree.root + 1)), tmp_path / "t.nex"
+        replace(tree, annotations=dates, support=np.append(np.full(tree.root, 95), 1)),
+        tmp_path / "t.nex",
     )
     retiphy.write(words, tmp_path / "a.nex")
     retiphy.write(words, tmp_path / "b.nex", "beast")

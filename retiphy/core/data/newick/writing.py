@@ -72,6 +72,8 @@ def to_newick(
         else:
             label = labels.get(node, "")
             label = "" if node < len(leaves) else _label(label, edge.support, implied.get(node))
+            if comments and label.isdigit():
+                label += ".0"  # BEAST takes a whole number for the node's own.
             suffix = (
                 label + note + ("" if isnan(edge.length) else f":{edge_note}{_text(edge.length)}")
             )

@@ -55,7 +55,9 @@ def read(block: Block, taxa: Taxa, remarked: Mapping[str, str]) -> CharacterMatr
         rows = _rows(block, taxa, count, size, coding)
     if format.get("DATATYPE", "").upper().startswith("MIXED"):
         rows = _unmixed(rows, format["DATATYPE"], coding)
-    labels |= {int(n) - 1: label for n, label in remarked.items() if n.isdecimal() and len(n) < 12}
+    # Labels past the last character show that columns were cut out since they were written.
+    if remarked and remarked.keys() <= set(map(str, range(1, size + 1))):
+        labels |= {int(number) - 1: label for number, label in remarked.items()}
     named = tuple(labels.get(index, str(index + 1)) for index in range(size)) if labels else ()
     return replace(character_matrix(rows, coding), labels=named)
 
