@@ -25,6 +25,7 @@ nav:
   - Methods:
       - Distances: methods/distances.md
       - Trees: methods/trees.md
+      - Dated trees and ancestors: methods/dating.md
       - Split networks and delta: methods/splits.md
       - Hybridization: methods/hybridization.md
       - Networks from trees: methods/clusters.md

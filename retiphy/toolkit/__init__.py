@@ -39,12 +39,13 @@ from retiphy.core.data.masks import as_split, clade_masks, from_rows, members, o
 from retiphy.core.data.newick import hybrid_tags, parse_newick
 from retiphy.core.data.splits import are_arcs
 from retiphy.core.data.wordlist import NO_WORD
+from retiphy.core.files import writer_for
 from retiphy.core.files.datasets import locate
 from retiphy.core.files.json import SCHEMA, decode, from_json, to_dict, to_json
 from retiphy.core.registry.contracts import load
 from retiphy.core.registry.installed import installed
 from retiphy.core.running.provenance import Step
-from retiphy.core.running.replicates import replicate
+from retiphy.core.running.replicates import in_parallel, replicate
 from retiphy.toolkit.declaring import WILLEMS, joining_memory, needs_cognates, needs_forms
 from retiphy.toolkit.rooting import at_midpoint, at_outgroup, on_edge, rooted
 
@@ -79,6 +80,7 @@ __all__ = [
     "from_json",
     "from_rows",
     "hybrid_tags",
+    "in_parallel",
     "in_threads",
     "installed",
     "jaccard",
@@ -106,4 +108,5 @@ __all__ = [
     "to_rows",
     "told_apart",
     "unknown",
+    "writer_for",
 ]

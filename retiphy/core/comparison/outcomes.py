@@ -62,6 +62,7 @@ class Outcome:
 def chosen_methods(analysis: Analysis, names: Sequence[str]) -> list[Method]:
     """The named methods or, with none named, those that offer themselves for this input."""
     methods = analysis.context.registry.methods
+    names = names and [*(method.name for method in analysis.backbone_methods()), *names]
     return [methods[name] for name in dict.fromkeys(names)] or list(_on_offer(analysis))
 
 

@@ -24,7 +24,18 @@ def can_write(format: Format, kind: type[Data]) -> bool:
 
 
 def writer_for(kind: type[Data], path: Path | None, name: str | None = None) -> Format:
-    """The format with this name or, without one, with the path's extension."""
+    """The format with this name or, without one, with the path's extension.
+
+    Args:
+        kind: What is to be written. If no such format can write it, that is an `InputError`.
+        path: Where to.
+        name: The format's name.
+
+    >>> from pathlib import Path
+    >>> from retiphy import Tree
+    >>> writer_for(Tree, Path("sample.trees")).name
+    'nexus'
+    """
     formats = installed().formats
     able = [format for format in formats if can_write(format, kind)]
     extension = extension_of(path) if path else ""

@@ -100,6 +100,8 @@ class Method:
             it, and calls them supported unless their own `support` is under 0.9.
         prepares: It changes the input before anything else sees it, whenever one of its options is
             given.
+        backbone_with: An option of a tree method. Whenever it is given, the method's tree is the
+            backbone of every network.
         sorts_taxa: It orders the taxa by name itself, which spares a copy of a large input.
         reweighted: A quicker `run` for the bootstrap: `reweighted(data, options, counts)` gives a
             value, or None, for each row of `counts[replicate, unit]`.
@@ -126,6 +128,7 @@ class Method:
     compare_if: Callable[[Data], bool] | None = None
     calibrated: bool = False
     prepares: bool = False
+    backbone_with: str = ""
     sorts_taxa: bool = False
     reweighted: Callable[[Any, Any, Ints], Iterable[Data | None]] | str | None = None
 

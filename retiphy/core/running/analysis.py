@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from retiphy.core.basics.errors import InputError
+from retiphy.core.basics.errors import InputError, NotApplicable
 from retiphy.core.basics.options import as_arguments, build, describe
 from retiphy.core.basics.threads import available_cores
 from retiphy.core.data import Bundle, Data, DistanceMatrix, Network, Tree
@@ -66,6 +66,7 @@ class Analysis:
             self.context,
             groups=groups,
             outgroup=self._outgroup(groups),
+            left_out=tuple(sorted({*(data.taxa if data else ())} - {*self.data.taxa})),
             backbone=None if backbone is None else _one_tree(backbone),
             via=settings.via,
         )
@@ -128,8 +129,11 @@ class Analysis:
         built_from = [s.value for s in stage.lineage()[:-1] if isinstance(s.value, DistanceMatrix)]
         if self.settings.bootstrap and resample:
             value = bootstrap(stage, self.settings.bootstrap, context)
-        if context.backbone and (map_onto := installed().kind_of(type(value)).on_backbone):
-            mapped = load(map_onto)(value, context.backbone, context.note)
+        map_onto, backbone = installed().kind_of(type(value)).on_backbone, context.backbone
+        if map_onto and (inferred := self._inferred_backbone(context)):
+            backbone, stage = cast(Tree, inferred.value), stage.joined_by(inferred)
+        if map_onto and backbone:
+            mapped = load(map_onto)(value, backbone, context.note)
             value, built_from = mapped.with_attributes(value.attributes), []
         findings = self.stated(stage)
         if isinstance(value, Network) and stage.method:
@@ -148,6 +152,19 @@ class Analysis:
         """The findings of the steps, after those that came with a saved input."""
         saved = () if self.input is None else Result.of(self.input).findings
         return (*saved, *stage.findings)
+
+    def backbone_methods(self) -> list[Method]:
+        """Those whose tree the user has asked for as a backbone, by giving them their option."""
+        given = self.context.set
+        return [m for m in installed().methods if m.backbone_with in given.get(m.name, ())]
+
+    def _inferred_backbone(self, context: Context) -> Stage | None:
+        for method in self.backbone_methods():
+            try:
+                return self.pipeline.run(method)
+            except NotApplicable as error:
+                context.note(f"The events are not on the tree of {error}.")
+        return None
 
     def provenance(self, stage: Stage | None = None) -> Provenance:
         taken = stage.steps if stage else ()

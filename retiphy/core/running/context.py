@@ -19,6 +19,7 @@ class Context(Environment):
         scheduler: The address of the user's Dask scheduler, which `replicate` uses.
         groups: The group of each taxon that has one.
         outgroup: The taxa to root at.
+        left_out: The input's taxa that the user's selection has left out.
         backbone: The user's own tree, as read: its taxa need not be the input's.
         set: The user's options for any step, by method.
         via: The steps that the user chose.

@@ -32,6 +32,7 @@ class Environment:
     # The group of each taxon that has one.
     groups: Mapping[str, str] = field(default_factory=dict)
     outgroup: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
     # The user's own tree, as read: its taxa need not be the input's.
     backbone: Tree | None = None
     # The user's options for any step, by method, and the steps that the user chose.

@@ -63,6 +63,12 @@ class Stage:
         """From the input to this stage."""
         return [*self.previous.lineage(), self] if self.previous else [self]
 
+    def joined_by(self, other: "Stage") -> "Stage":
+        """With the steps, notes and findings of another stage that its result rests on too."""
+        steps = (*(step for step in other.steps if step not in self.steps), *self.steps)
+        notes, findings = (*self.notes, *other.notes), (*self.findings, *other.findings)
+        return replace(self, steps=steps, notes=notes, findings=findings)
+
 
 class Pipeline:
     def __init__(self, data: Data | None, context: Environment) -> None:

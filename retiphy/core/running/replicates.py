@@ -1,6 +1,6 @@
 """Independent replicates, on this machine's cores or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from time import perf_counter
@@ -8,8 +8,10 @@ from typing import TypeVar
 
 from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.progress import progress
+from retiphy.core.basics.threads import in_threads
 from retiphy.core.running.environment import Environment
 
+Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 # Starting worker processes takes a second or two, so shorter work stays in threads.
@@ -52,6 +54,27 @@ def replicate(
             outcomes += done
             advance(len(done))
     return outcomes
+
+
+def in_parallel(
+    work: Callable[[Item], Outcome], items: Sequence[Item], context: Environment
+) -> list[Outcome]:
+    """`work` on each of a few long jobs, in their order: in threads, or on the user's cluster.
+
+    Args:
+        work: It should spend its time in kernels, which release the interpreter's lock.
+        items: One for each job.
+        context: Gives the number of threads, or the Dask scheduler.
+
+    >>> in_parallel(abs, [-1, 2], Context(threads=2))
+    [1, 2]
+    """
+    if not context.scheduler:
+        return in_threads(work, items, context.threads)
+    from joblib import Parallel, delayed
+
+    with _cluster(context.scheduler):
+        return list(Parallel(batch_size=1)(delayed(partial(work, item))() for item in items))
 
 
 def _spread(

@@ -15,6 +15,7 @@ Window = list[float]
 
 # Tips this close to the deepest, as a fraction of its depth, count as living.
 _LEVEL = 1e-3
+_ROUNDING = 1e-6
 
 
 def map_onto(network: Network, backbone: Tree, note: Note) -> Network:
@@ -24,7 +25,9 @@ def map_onto(network: Network, backbone: Tree, note: Note) -> Network:
     pruned = backbone.select(list(tips.values()))
     tree = Tree(pruned.parent, pruned.length, rooted=True, taxa=tuple(tips))
     ages = None
-    if _is_dated(backbone):
+    if (stated := _stated_ages(pruned)) is not None:
+        ages, tree = stated, replace(tree, annotations=pruned.annotations)
+    elif _is_dated(backbone):
         depths, kept = backbone.depths(), tree.depths()
         ages = depths.max() - depths[backbone.position[pruned.taxa[0]]] + kept[0] - kept
         ages[ages <= _LEVEL * depths.max()] = 0
@@ -50,6 +53,15 @@ def map_onto(network: Network, backbone: Tree, note: Note) -> Network:
         if drawn or not one.event.has_identical_parents:
             events.append(replace(one.event, node=drawn[0] if drawn else None))
     return replace(mapped, events=tuple(events), dated=ages is not None, details=network.details)
+
+
+def _stated_ages(tree: Tree) -> Floats | None:
+    """Those of its annotations, if they fit its lengths: a file may have means beside medians."""
+    stated = tree.annotations.get("age", {})
+    ages = np.array([stated.get(node, np.nan) for node in range(len(tree.parent))], float)
+    if not np.allclose(ages + tree.depths(), ages[-1], rtol=_ROUNDING, atol=0):
+        return None
+    return np.where(ages > _ROUNDING * ages[-1], ages, 0.0)
 
 
 def _is_dated(tree: Tree) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 from retiphy.toolkit import Floats
 from retiphy.toolkit.drawing.lettering import measure
 from retiphy.toolkit.drawing.palette import Palette
-from retiphy.toolkit.drawing.scene import MUTED, Label, Lines, Scene, line_pitch, polylines
+from retiphy.toolkit.drawing.scene import MUTED, Label, Lines, Points, Scene, line_pitch, polylines
 
 __all__ = [
     "NEGATIVE_LENGTHS",
@@ -72,8 +72,8 @@ def add_scale_bar(scene: Scene, scale: float) -> None:
 
 def add_axis(
     scene: Scene, origin: complex, scale: float, span: tuple[float, float], title: str, size: float
-) -> None:
-    """A level axis with zero at `origin`. With a negative `scale` it runs to the left.
+) -> Points:
+    """A level axis with zero at `origin`; gives its ticks. A negative `scale` runs to the left.
 
     Args:
         scene: The drawing.
@@ -102,6 +102,7 @@ def add_axis(
     )
     middle = origin + (low + high) / 2 * scale + 1j * (5 + 2.2 * size)
     scene.add(Label(title, middle, size, "middle"))
+    return np.asarray(feet, np.complex128)
 
 
 def add_legend(scene: Scene, palette: Palette) -> None:

@@ -11,6 +11,7 @@ from retiphy.plugins.kinds.figures.arrows import Arrows
 from retiphy.plugins.kinds.figures.links import has_equal_parents, links_of
 from retiphy.plugins.kinds.figures.rooted import ROWS_UP_TO, Frame
 from retiphy.plugins.kinds.figures.skeleton import Skeleton
+from retiphy.plugins.kinds.figures.timeline import add_timeline, has_ages
 from retiphy.plugins.kinds.figures.trees import add_support
 from retiphy.toolkit import Bools, Floats
 from retiphy.toolkit.drawing import keys
@@ -52,7 +53,10 @@ def draw_network(network: Network, palette: Palette, options: DrawOptions) -> Sc
     if options.support and not equal:
         support = np.array([*(edge.support for edge in main), np.nan])
         add_support(scene, frame, np.where(_passing(parent), np.nan, support), size - 2, {})
-    _add_scale(scene, frame, measured, dated, size - 1)
+    if dated and has_ages(network) and not circular:
+        add_timeline(scene, frame, network, size - 1)
+    else:
+        _add_scale(scene, frame, measured, dated, size - 1)
     if measured and any(edge.length < 0 for edge in main):
         scene.notes.append(keys.NEGATIVE_LENGTHS)
     return scene

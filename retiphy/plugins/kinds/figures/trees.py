@@ -10,6 +10,7 @@ from retiphy.plugins.kinds.figures.placer import Placer
 from retiphy.plugins.kinds.figures.rooted import ROWS_UP_TO, Frame
 from retiphy.plugins.kinds.figures.skeleton import Skeleton
 from retiphy.plugins.kinds.figures.splits import draw_splits
+from retiphy.plugins.kinds.figures.timeline import add_timeline, has_ages, share_of_width
 from retiphy.toolkit import Floats, to_rows, unknown
 from retiphy.toolkit.drawing import keys
 from retiphy.toolkit.drawing.lettering import name_size
@@ -34,17 +35,23 @@ def draw_tree(tree: Tree, palette: Palette, options: DrawOptions, width: float =
     if measured and (tree.spans < 0).any():
         notes.append(keys.NEGATIVE_LENGTHS)
     skeleton = skeleton_of(tree, measured)
-    circular = options.layout == "circular" or (options.layout == "auto" and taxa > ROWS_UP_TO)
+    dated = measured and has_ages(tree) and options.layout != "circular"
+    circular = options.layout == "circular" or (
+        options.layout == "auto" and taxa > ROWS_UP_TO and not dated
+    )
     size = name_size(taxa)
     pitch = max(line_pitch(tree.taxa, size), 0 if circular else min(20, 300 / taxa))
     width = width or min(230 + 3 * taxa, 390)
+    width *= 1.25 * share_of_width(tree) if dated else 1
     frame = Frame.fit(skeleton, skeleton.rows(), pitch, width, circular)
     scene = Scene(notes=notes)
     frame.add_branches(scene, palette.clade_colours(skeleton.parent, tree.taxa), size / 9)
     frame.add_names(scene, palette, size)
     if options.support:
         add_support(scene, frame, tree.support, size - 1.5, tree.labels)
-    if measured:
+    if dated:
+        add_timeline(scene, frame, tree, size - 1)
+    elif measured:
         keys.add_scale_bar(scene, frame.scale)
     return scene
 

@@ -7,8 +7,8 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from retiphy import Context, Word, Wordlist
-from retiphy.plugins.networks.contact.sampler.vectors import WIDTH, Singles, zeros
 from retiphy.toolkit import Bools, Ints
+from retiphy.toolkit.likelihood._vectors import WIDTH, Singles, zeros
 from retiphy.toolkit.words.clustering import default_measure
 from retiphy.toolkit.words.meanings import cognate_sets
 

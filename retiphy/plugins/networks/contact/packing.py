@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from retiphy.plugins.networks.contact.sampler.vectors import WIDTH, Singles, zeros
 from retiphy.toolkit import Floats, Ints
+from retiphy.toolkit.likelihood._vectors import WIDTH, Singles, zeros
 
 
 @dataclass(frozen=True, eq=False)

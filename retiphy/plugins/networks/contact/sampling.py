@@ -8,9 +8,9 @@ import numpy as np
 
 from retiphy import Context
 from retiphy.plugins.networks.contact.models import Model, lingering, replacing
-from retiphy.plugins.networks.contact.sampler.vectors import Singles
 from retiphy.plugins.networks.contact.walker import Sample, Start, Walker
 from retiphy.toolkit import Bools, Ints, in_threads, progress
+from retiphy.toolkit.likelihood._vectors import Singles
 
 # Words linger in a list where more than this share of the entries have synonyms.
 MANY_SYNONYMS = 0.005

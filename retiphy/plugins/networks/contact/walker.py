@@ -21,8 +21,8 @@ from retiphy.plugins.networks.contact.sampler.history import (
 )
 from retiphy.plugins.networks.contact.sampler.prior import OLDEST
 from retiphy.plugins.networks.contact.sampler.pruning import PLACES, Words
-from retiphy.plugins.networks.contact.sampler.vectors import Singles, zeros
 from retiphy.toolkit import Bools, Floats
+from retiphy.toolkit.likelihood._vectors import Singles, zeros
 
 USUAL_SHAPE = 1.6
 

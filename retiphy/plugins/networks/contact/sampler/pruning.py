@@ -8,9 +8,9 @@ two models of how words change.
 from typing import NamedTuple
 
 from retiphy.plugins.networks.contact.sampler.graph import FIRST_GATE, OPEN, SHUT, Graph
-from retiphy.plugins.networks.contact.sampler.vectors import Singles, exp, fill, load, log, store
 from retiphy.toolkit import Ints
 from retiphy.toolkit.kernels import step
+from retiphy.toolkit.likelihood._vectors import Singles, exp, fill, load, log, store
 
 # The rows that head a block. Where words linger, the second stands for every unrecorded set.
 LOG_SCALE, BASE, WEIGHT = range(3)

@@ -21,7 +21,8 @@ from retiphy.plugins.networks.contact.sampler.pruning import (
     Words,
     update,
 )
-from retiphy.plugins.networks.contact.sampler.vectors import (
+from retiphy.toolkit.kernels import step
+from retiphy.toolkit.likelihood._vectors import (
     WIDTH,
     Singles,
     exp,
@@ -31,7 +32,6 @@ from retiphy.plugins.networks.contact.sampler.vectors import (
     store,
     total,
 )
-from retiphy.toolkit.kernels import step
 
 # The rows of `shares`, which has one lane for each share that a contact can have.
 VALUE, LOG_PRIOR, LOG_POSTERIOR = range(3)

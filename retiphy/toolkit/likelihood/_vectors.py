@@ -1,4 +1,4 @@
-"""Sixteen 32-bit floats as one value inside kernels, one for each of sixteen meanings.
+"""Sixteen 32-bit floats as one value inside kernels: a lane for each pattern or meaning.
 
 Numba does not vectorise loops as short as a meaning's list of cognate sets. With this type the
 kernels read like scalar code, and LLVM picks the widest instructions that the processor has.
@@ -109,8 +109,8 @@ def log(_: Any, vector: Any) -> Any:
         rest = builder.bitcast(mantissa, _FLOATS)
         ratio = builder.fdiv(builder.fsub(rest, one), builder.fadd(rest, one))
         series = _series(builder, builder.fmul(ratio, ratio), (2 / 7, 2 / 5, 2 / 3, 2.0))
-        octaves = builder.fmul(exponent, _FLOATS([LOG_TWO] * WIDTH))
-        return builder.fadd(octaves, builder.fmul(ratio, series))
+        whole = builder.fmul(exponent, _FLOATS([LOG_TWO] * WIDTH))
+        return builder.fadd(whole, builder.fmul(ratio, series))
 
     return VECTOR(VECTOR), emit
 
@@ -124,15 +124,64 @@ def exp(_: Any, vector: Any) -> Any:
         for sign, limit in ((">", EXP_LIMIT), ("<", -EXP_LIMIT)):
             bound = _FLOATS([limit] * WIDTH)
             value = builder.select(builder.fcmp_ordered(sign, value, bound), bound, value)
-        octaves = builder.fmul(value, _FLOATS([1 / LOG_TWO] * WIDTH))
-        biased = builder.fptosi(builder.fadd(octaves, _FLOATS([127.5] * WIDTH)), _INTEGERS)
-        whole = builder.sitofp(builder.sub(biased, _INTEGERS([127] * WIDTH)), _FLOATS)
-        rest = builder.fsub(value, builder.fmul(whole, _FLOATS([LOG_TWO] * WIDTH)))
+        rest, power = _by_octaves(builder, value)
         series = _series(builder, rest, (1 / 720, 1 / 120, 1 / 24, 1 / 6, 1 / 2, 1.0, 1.0))
-        power = builder.bitcast(builder.shl(biased, _INTEGERS([23] * WIDTH)), _FLOATS)
         return builder.fmul(series, power)
 
     return VECTOR(VECTOR), emit
+
+
+@intrinsic
+def expm1(_: Any, vector: Any) -> Any:
+    """exp(x) - 1 for x <= 0, good to 1e-7 of itself however small x is."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        rest, power = _by_octaves(builder, _at_least(builder, arguments[0], -EXP_LIMIT))
+        terms = 1 / 5040, 1 / 720, 1 / 120, 1 / 24, 1 / 6, 1 / 2, 1.0
+        near = builder.fmul(builder.fmul(_series(builder, rest, terms), rest), power)
+        return builder.fadd(near, builder.fsub(power, _FLOATS([1.0] * WIDTH)))
+
+    return VECTOR(VECTOR), emit
+
+
+@intrinsic
+def positive(_: Any, vector: Any) -> Any:
+    """Raises whatever `log` cannot take, NaN included, to a tiny positive number."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _at_least(builder, arguments[0], 2.0**-120)
+
+    return VECTOR(VECTOR), emit
+
+
+@intrinsic
+def octaves(_: Any, vector: Any) -> Any:
+    """The binary exponent e of each number, and 2^-e, by which scaling is exact."""
+    pair = types.UniTuple(VECTOR, 2)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bits = builder.bitcast(arguments[0], _INTEGERS)
+        bits = builder.and_(bits, _INTEGERS([0x7F800000] * WIDTH))
+        biased = builder.lshr(bits, _INTEGERS([23] * WIDTH))
+        exponent = builder.sitofp(builder.sub(biased, _INTEGERS([127] * WIDTH)), _FLOATS)
+        inverse = builder.bitcast(builder.sub(_INTEGERS([0x7F000000] * WIDTH), bits), _FLOATS)
+        return context.make_tuple(builder, pair, [exponent, inverse])
+
+    return pair(VECTOR), emit
+
+
+def _at_least(builder: Any, value: Any, least: float) -> Any:
+    bound = _FLOATS([least] * WIDTH)
+    return builder.select(builder.fcmp_ordered(">", value, bound), value, bound)
+
+
+def _by_octaves(builder: Any, value: Any) -> tuple[Any, Any]:
+    """A small r and a power of two p such that exp(value) = p exp(r)."""
+    count = builder.fmul(value, _FLOATS([1 / LOG_TWO] * WIDTH))
+    biased = builder.fptosi(builder.fadd(count, _FLOATS([127.5] * WIDTH)), _INTEGERS)
+    whole = builder.sitofp(builder.sub(biased, _INTEGERS([127] * WIDTH)), _FLOATS)
+    rest = builder.fsub(value, builder.fmul(whole, _FLOATS([LOG_TWO] * WIDTH)))
+    return rest, builder.bitcast(builder.shl(biased, _INTEGERS([23] * WIDTH)), _FLOATS)
 
 
 def _series(builder: Any, value: Any, terms: tuple[float, ...]) -> Any:
