@@ -15,6 +15,7 @@ from retiphy.core.basics.errors import (
 )
 from retiphy.core.basics.listings import Listing
 from retiphy.core.basics.options import option
+from retiphy.core.basics.wording import keeping_full_lists
 from retiphy.core.benchmarking import Benchmark
 from retiphy.core.benchmarking.plans import Subject
 from retiphy.core.comparison import Comparison, Reticulation
@@ -171,7 +172,9 @@ def compare(data: Input | None = None, methods: Iterable[str] = (), **settings: 
     <Result: tree, 14 taxa>
     """
     names = [methods] if isinstance(methods, str) else list(methods)
-    return comparison.compare(Analysis.of(example() if data is None else data, settings), names)
+    with keeping_full_lists():
+        given = example() if data is None else data
+        return comparison.compare(Analysis.of(given, settings), names)
 
 
 def benchmark(

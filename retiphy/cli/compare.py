@@ -12,10 +12,10 @@ from retiphy.cli.parameters import Given, with_options
 from retiphy.cli.status import tell
 from retiphy.core.basics.listings import Stack
 from retiphy.core.basics.options import describe
+from retiphy.core.basics.wording import keeping_full_lists
 from retiphy.core.comparison import Comparison, compare
 from retiphy.core.comparison.folder import check_folder, results_folder
 from retiphy.core.data import Network
-from retiphy.core.data.events import lineage
 from retiphy.core.files import reading_options
 from retiphy.core.registry.installed import installed
 from retiphy.core.running.analysis import Analysis
@@ -46,10 +46,11 @@ def command(
 ) -> int:
     folder = results_folder(out) if out else None
     methods = [name.strip() for names in method or () for name in names.split(",")]
-    analysis = Analysis.of(api.read(input, **reading) if input else api.example(), settings)
-    if folder:
-        check_folder(folder, analysis, methods)
-    comparison = compare(analysis, methods)
+    with keeping_full_lists():
+        analysis = Analysis.of(api.read(input, **reading) if input else api.example(), settings)
+        if folder:
+            check_folder(folder, analysis, methods)
+        comparison = compare(analysis, methods)
     try:
         if folder:
             comparison.save(folder, lambda note: tell(f"note: {note}"))
@@ -71,7 +72,7 @@ def _show(comparison: Comparison, input: Path | None) -> None:
     _show_differences(comparison)
     if isinstance(comparison.data, Network) and comparison.data.events:
         _heading("Reticulations in the input")
-        show_value(comparison.data)
+        show_value(comparison.data, comparison.groups)
     _show_reticulations(comparison)
     say()
     for finding in comparison.findings:
@@ -141,8 +142,8 @@ def _show_reticulations(comparison: Comparison) -> None:
         return
     rows = [
         (
-            lineage(row.event.recipient),
-            row.event.parent_lines(),
+            comparison.wording.name(row.event.recipient),
+            row.event.parent_lines(comparison.wording.clades),
             Stack(
                 name + ("" if event.probability is None else f" ({event.probability:.0%})")
                 for name, event in row.reports.items()

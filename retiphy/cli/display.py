@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rich import box
@@ -52,12 +52,13 @@ def show_result(result: Result[Any]) -> None:
     for part in parts_of(result.value):
         fit = "" if result.fit is None else f"; fit {result.fit:.2f}%"
         say(f"{part.kind.capitalize()}: {part.describe()}{fit}", "bold")
-        show_value(part)
+        show_value(part, result.groups)
     for finding in result.findings:
         say(finding)
 
 
-def show_value(value: Data) -> None:
+def show_value(value: Data, groups: Mapping[str, str]) -> None:
+    value = value.with_attributes({"group": groups} if groups else {})
     show = installed().kind_of(type(value)).show
     for item in load(show)(value) if show else ():
         if isinstance(item, Listing):

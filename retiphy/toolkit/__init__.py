@@ -5,6 +5,7 @@ only from code that a declaration names as "module:function".
 
 Attributes:
     Bools, Floats, Ints: The types of NumPy arrays, the last two of 64 bits.
+    Clades: The type of what `named_clades` gives: the taxa of each name.
     GAP, MISSING: The two unknown states of a `CharacterMatrix`.
     LIKE_PARENT, SAME_RECIPIENT: The least Jaccard index at which two parents are alike, and at
         which two events have one recipient.
@@ -22,17 +23,17 @@ from retiphy.core.basics.names import match_names, plain_name
 from retiphy.core.basics.options import NoOptions, build
 from retiphy.core.basics.progress import progress
 from retiphy.core.basics.threads import in_threads
-from retiphy.core.basics.wording import counted, listing, percent
+from retiphy.core.basics.wording import counted, keeping_full_lists, listing, percent, shortened
 from retiphy.core.data import GAP, MISSING, Bools, Floats, Ints
 from retiphy.core.data.base import distinct_names, present
 from retiphy.core.data.bundle import parts_of
+from retiphy.core.data.clades import Clades, lineage, named_clades
 from retiphy.core.data.distances import ROUNDING
 from retiphy.core.data.events import (
     LIKE_PARENT,
     SAME_RECIPIENT,
     TYPED_FACTS,
     jaccard,
-    lineage,
     told_apart,
 )
 from retiphy.core.data.masks import as_split, clade_masks, from_rows, members, overlap, to_rows
@@ -62,6 +63,7 @@ __all__ = [
     "TYPED_FACTS",
     "WILLEMS",
     "Bools",
+    "Clades",
     "Floats",
     "Ints",
     "NoOptions",
@@ -85,12 +87,14 @@ __all__ = [
     "installed",
     "jaccard",
     "joining_memory",
+    "keeping_full_lists",
     "lineage",
     "listing",
     "load",
     "locate",
     "match_names",
     "members",
+    "named_clades",
     "needs_cognates",
     "needs_forms",
     "on_edge",
@@ -103,6 +107,7 @@ __all__ = [
     "progress",
     "replicate",
     "rooted",
+    "shortened",
     "to_dict",
     "to_json",
     "to_rows",

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from retiphy.core.basics.wording import listing
 from retiphy.core.comparison.outcomes import Outcome
+from retiphy.core.comparison.sentences import Wording
 from retiphy.core.data import Event, Network
-from retiphy.core.data.events import Verdict, lineage, told_apart
+from retiphy.core.data.events import Verdict
 
 # The customary bar for a calibrated method's own probability.
 ENOUGH_PROBABILITY = 0.9
@@ -23,7 +23,7 @@ class Reticulation:
 
     >>> event = Event(("English",), (Parent(("Dutch",), 0.75), Parent(("French",), 0.25)))
     >>> print(Reticulation({"contact": event}, "supported"))
-    English, from Dutch (75%) and French (25%)
+    English took about 25% of its ancestry from French
     """
 
     reports: dict[str, Event]
@@ -41,13 +41,7 @@ class Reticulation:
         return max(shares, default=None)
 
     def __str__(self) -> str:
-        """Such as 'English, from Dutch (76%) and French (24%)'."""
-        parents = [
-            lineage(taxa) + ("" if share is None else f" ({share:.0%})")
-            for taxa, share in told_apart(self.event.parents)
-        ]
-        doubt = ", or the other way round" if self.event.directed is False else ""
-        return f"{lineage(self.event.recipient)}, from {listing(parents)}{doubt}"
+        return Wording().sentence(self.event)
 
 
 def agree(outcomes: Sequence[Outcome]) -> list[Reticulation]:

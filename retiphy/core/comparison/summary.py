@@ -12,10 +12,13 @@ from warnings import warn
 import msgspec
 
 from retiphy.core.basics.errors import MethodFailed, NotApplicable, unknown
+from retiphy.core.basics.wording import FullLists, keeping_full_lists
 from retiphy.core.comparison import agreement, conclusions
 from retiphy.core.comparison.agreement import Reticulation
 from retiphy.core.comparison.folder import SUMMARY, render_all, results_folder
 from retiphy.core.comparison.outcomes import Outcome, run_methods
+from retiphy.core.comparison.sentences import Wording
+from retiphy.core.comparison.terms import terms_for
 from retiphy.core.data import Data
 from retiphy.core.data.frames import new_frame
 from retiphy.core.files import ResultsFolder, render
@@ -49,6 +52,8 @@ class Comparison:
         groups: The group of each taxon that has one.
         history: How it came about.
         command: The shell command that gives this comparison again.
+        wording: Its `name(taxa)` for a clade, its `sentence(event)` and its `terms`.
+        full_lists: What each text such as "A, B and 12 more" stands for.
 
     >>> list(compare(methods=["nj"], bootstrap=0).results)
     ['nj']
@@ -63,6 +68,8 @@ class Comparison:
     groups: Mapping[str, str]
     history: Provenance
     command: str
+    wording: Wording
+    full_lists: FullLists
 
     def __getitem__(self, method: str) -> Result[Any]:
         for outcome in self.outcomes:
@@ -114,6 +121,7 @@ class Comparison:
             "differences": [difference._asdict() for difference in self.differences],
             "reticulations": [
                 {
+                    "sentence": self.wording.sentence(row.event),
                     "recipient": row.event.recipient,
                     "parents": row.event.to_dict()["parents"],
                     "verdict": row.verdict,
@@ -147,6 +155,11 @@ class Comparison:
 
 
 def compare(analysis: Analysis, methods: Sequence[str] = ()) -> Comparison:
+    with keeping_full_lists() as full_lists:
+        return _compare(analysis, methods, full_lists)
+
+
+def _compare(analysis: Analysis, methods: Sequence[str], full_lists: FullLists) -> Comparison:
     outcomes = run_methods(analysis, methods)
     results = {o.method.name: o.result for o in outcomes if o.result}
     if not results:
@@ -160,16 +173,20 @@ def compare(analysis: Analysis, methods: Sequence[str] = ()) -> Comparison:
     history = replace(
         analysis.provenance(), steps=tuple(s for i, s in enumerate(steps) if s not in steps[:i])
     )
+    terms = terms_for(analysis.data, [result.value for result in results.values()])
+    wording = Wording(terms, analysis.context.clades)
     return Comparison(
         analysis.data,
         tuple(agreement.with_verdicts(outcome, reticulations) for outcome in outcomes),
         tuple(reticulations),
         tuple(differences),
-        (*stated, *conclusions.findings(outcomes, reticulations)),
+        (*stated, *conclusions.findings(outcomes, reticulations, wording)),
         tuple(notes),
         analysis.context.groups,
         history,
         analysis.compare_command(methods),
+        wording,
+        full_lists,
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from retiphy.core.basics.errors import InvalidData
 from retiphy.core.basics.listings import Stack
+from retiphy.core.data.clades import Clades, lineage
 
 # The least Jaccard index at which two events have one recipient, and two parents are alike.
 SAME_RECIPIENT, LIKE_PARENT = 1 / 2, 1 / 3
@@ -111,10 +112,10 @@ class Event:
         """What puts its root or its recipient in doubt, in a few words each."""
         return tuple(self.details.get("doubts", ()))
 
-    def parent_lines(self) -> Stack:
+    def parent_lines(self, clades: Clades | None = None) -> Stack:
         """A line for each parent, with the donor last."""
         lines = [
-            ("- " if share is None else f"{share:.0%} ") + lineage(taxa)
+            ("- " if share is None else f"{share:.0%} ") + lineage(taxa, clades)
             for taxa, share in told_apart(self.parents)
         ]
         return Stack(lines + ["(direction unknown)"] * (self.directed is False))
@@ -164,19 +165,6 @@ def jaccard(first: tuple[str, ...], second: tuple[str, ...]) -> float:
     """
     shared = len(set(first).intersection(second))
     return shared / max(1, len(first) + len(second) - shared)
-
-
-def lineage(taxa: Sequence[str]) -> str:
-    """A short name for the ancestor of these taxa.
-
-    Args:
-        taxa: The leaves below it.
-
-    >>> lineage(["Breton", "Cornish", "Irish", "Welsh"])
-    'Breton + Cornish + 2 more'
-    """
-    shown = [*taxa[:2], f"{len(taxa) - 2} more"] if len(taxa) > 3 else taxa
-    return " + ".join(shown) or "an unsampled lineage"
 
 
 def told_apart(parents: Sequence[Parent]) -> list[Parent]:

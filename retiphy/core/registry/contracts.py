@@ -87,6 +87,8 @@ class Method:
         run: `run(data, options, context)` gives the value.
         options: A frozen dataclass whose fields are made with `option`.
         citation: Goes into the provenance and the report.
+        description: What it does, as a sentence in the past tense for a paper's methods section.
+            `context.describe` adds what only a run can tell.
         requires: `requires(data)` says why it cannot work, as in "it needs cognate sets", or None.
         default_for: `default_for(data)` is true where a pipeline should take this step unasked. A
             method that gives the kind that it takes is used only to supply what a later one
@@ -121,6 +123,7 @@ class Method:
     run: Callable[[Any, Any, Any], Data] | str
     options: type = NoOptions
     citation: str = ""
+    description: str = ""
     requires: Callable[[Any], str | None] | None = None
     default_for: Callable[[Any], bool] | None = None
     memory: Callable[[Any, Any], float] | None = None

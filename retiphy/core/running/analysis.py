@@ -12,6 +12,7 @@ from retiphy.core.basics.options import as_arguments, build, describe
 from retiphy.core.basics.threads import available_cores
 from retiphy.core.data import Bundle, Data, DistanceMatrix, Network, Tree
 from retiphy.core.data.bundle import parts_of, with_lone_trees
+from retiphy.core.data.clades import named_clades
 from retiphy.core.data.frames import is_frame, labelled_cells
 from retiphy.core.files import read, reading_options
 from retiphy.core.registry.contracts import Method, load
@@ -65,6 +66,7 @@ class Analysis:
         self.context = replace(
             self.context,
             groups=groups,
+            clades=named_clades(self.data, groups),
             outgroup=self._outgroup(groups),
             left_out=tuple(sorted({*(data.taxa if data else ())} - {*self.data.taxa})),
             backbone=None if backbone is None else _one_tree(backbone),
@@ -137,8 +139,8 @@ class Analysis:
             value, built_from = mapped.with_attributes(value.attributes), []
         findings = self.stated(stage)
         if isinstance(value, Network) and stage.method:
-            value = with_doubts(value, stage, bool(context.outgroup))
-            findings += tuple(claims(stage.method, value, untestable(stage)))
+            value = with_doubts(value, stage, context)
+            findings += tuple(claims(stage.method, value, untestable(stage), context.clades))
         return Result(
             value,
             self.provenance(stage),

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from retiphy.core.basics.wording import listing
 from retiphy.core.data import Data, DistanceMatrix, Event, Network, Tree, TreeSet
-from retiphy.core.data.events import lineage
+from retiphy.core.data.clades import Clades, lineage
 from retiphy.core.registry.contracts import Method
-from retiphy.core.running.environment import Untestable
+from retiphy.core.running.environment import Environment, Untestable
 from retiphy.core.running.pipeline import Stage
 
 NO_ROOT = "root not given"
@@ -43,21 +43,22 @@ def _cannot_conflict(inputs: Sequence[Data]) -> str | None:
     return None
 
 
-def with_doubts(network: Network, stage: Stage, has_outgroup: bool) -> Network:
+def with_doubts(network: Network, stage: Stage, context: Environment) -> Network:
     """Each event lists what puts its root or its recipient in doubt."""
     calibrated = stage.method is not None and stage.method.calibrated
-    rootless = not (calibrated or has_outgroup or _is_rooted(stage.lineage()[0].value))
+    rootless = not (calibrated or context.outgroup or _is_rooted(stage.lineage()[0].value))
     events = []
     for event in network.events:
-        doubts = [*_recipient_doubts(event), *[NO_ROOT] * rootless]
+        doubts = [*_recipient_doubts(event, context.clades), *[NO_ROOT] * rootless]
         details = {**event.details, "doubts": doubts}
         events.append(replace(event, details=details) if doubts else event)
     return replace(network, events=tuple(events)) if events else network
 
 
-def _recipient_doubts(event: Event) -> Iterator[str]:
+def _recipient_doubts(event: Event, clades: Clades) -> Iterator[str]:
     if others := event.details.get("alternatives"):
-        yield f"recipient may be {listing([lineage(taxa) for taxa in others], 'or', most=2)}"
+        names = [lineage(taxa, clades) for taxa in others]
+        yield f"recipient may be {listing(names, 'or', most=2)}"
     if (share := event.details.get("stability_reversed", 0)) >= _OFTEN_REVERSED:
         yield f"reversed in {share:.0%} of replicates"
 
@@ -67,9 +68,11 @@ def _is_rooted(data: Data) -> bool:
     return all(isinstance(tree, Tree) and tree.rooted for tree in trees)
 
 
-def claims(method: Method, network: Network, gaps: Sequence[Untestable]) -> Iterator[str]:
+def claims(
+    method: Method, network: Network, gaps: Sequence[Untestable], clades: Clades
+) -> Iterator[str]:
     """The sentences that must go wherever the network goes."""
-    yield from (gap.sentence(method.name) for gap in gaps)
+    yield from (gap.sentence(method.name, clades) for gap in gaps)
     if not network.events:
         if all(gap.among for gap in gaps):
             yield none_detected([method], elsewhere=bool(gaps))
@@ -77,7 +80,7 @@ def claims(method: Method, network: Network, gaps: Sequence[Untestable]) -> Iter
     if not method.calibrated:
         yield f"Untested: {method.name} makes no test, and may report events where there were none."
     doubts = [
-        f"{lineage(event.recipient)} ({'; '.join(own)})"
+        f"{lineage(event.recipient, clades)} ({'; '.join(own)})"
         for event in network.events
         if (own := [doubt for doubt in event.doubts if doubt != NO_ROOT])
     ]
@@ -87,9 +90,11 @@ def claims(method: Method, network: Network, gaps: Sequence[Untestable]) -> Iter
         yield ROOT_CAVEAT
 
 
-def none_detected(methods: Sequence[Method], elsewhere: bool = False) -> str:
+def none_detected(
+    methods: Sequence[Method], elsewhere: bool = False, process: str = "reticulation"
+) -> str:
     tested = all(method.calibrated for method in methods)
-    found = "no reticulation" + " that passes the test" * tested
+    found = f"no {process}" + " that passes the test" * tested
     return (
         f"None detected{' elsewhere' * elsewhere}: {listing([m.name for m in methods])} found "
         f"{found}. That does not rule one out."

@@ -18,6 +18,7 @@ class Context(Environment):
         threads: Use at most this many cores.
         scheduler: The address of the user's Dask scheduler, which `replicate` uses.
         groups: The group of each taxon that has one.
+        clades: The names that the groups and the input give to clades, for `toolkit.lineage`.
         outgroup: The taxa to root at.
         left_out: The input's taxa that the user's selection has left out.
         backbone: The user's own tree, as read: its taxa need not be the input's.

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from retiphy.core.basics.progress import progress
 from retiphy.core.data import Data, Tree
-from retiphy.core.data.events import lineage
+from retiphy.core.data.clades import Clades, lineage
 from retiphy.core.registry.contracts import WordDistance
 from retiphy.core.registry.installed import Registry, installed
 from retiphy.core.running.provenance import Step
@@ -19,8 +19,8 @@ class Untestable(NamedTuple):
     reason: str
     among: tuple[str, ...] = ()
 
-    def sentence(self, method: str) -> str:
-        place = f" among {lineage(self.among)}" if self.among else ""
+    def sentence(self, method: str, clades: Clades) -> str:
+        place = f" among {lineage(self.among, clades)}" if self.among else ""
         return f"Not testable{place} by {method}: {self.reason}."
 
 
@@ -31,6 +31,7 @@ class Environment:
     scheduler: str | None = None
     # The group of each taxon that has one.
     groups: Mapping[str, str] = field(default_factory=dict)
+    clades: Clades = field(default_factory=dict)
     outgroup: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
     # The user's own tree, as read: its taxa need not be the input's.
@@ -44,6 +45,7 @@ class Environment:
 
     notes: list[str] = field(default_factory=list, init=False)
     findings: list[str] = field(default_factory=list, init=False)
+    description: list[str] = field(default_factory=list, init=False)
     untestable: list[Untestable] = field(default_factory=list, init=False)
     steps: list[Step] = field(default_factory=list, init=False)
     citations: list[str] = field(default_factory=list, init=False)
@@ -58,6 +60,10 @@ class Environment:
     def finding(self, sentence: str) -> None:
         """A conclusion, in plain words, for the terminal, the report and the figure."""
         self.findings.append(sentence)
+
+    def describe(self, sentences: str) -> None:
+        """How this run went, for a paper's methods section: model, priors, length, convergence."""
+        self.description.append(sentences)
 
     def not_testable(self, reason: str, among: Iterable[str] = ()) -> None:
         """Finding no reticulation would mean nothing here, or `among` these taxa."""

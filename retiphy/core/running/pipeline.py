@@ -182,7 +182,8 @@ class Pipeline:
         value = value.with_attributes({**stage.value.attributes, **value.attributes})
         citations = tuple(filter(None, dict.fromkeys([method.citation, *context.citations])))
         package = context.registry.methods.packages.get(method.name, "")
-        step = Step(method.name, package, recorded(values_of(options)), citations)
+        description = tuple(filter(None, [method.description, *context.description]))
+        step = Step(method.name, package, recorded(values_of(options)), citations, description)
         automatic = any(
             isinstance(words, Wordlist) and words.automatic_cognates
             for words in (stage.value, value)

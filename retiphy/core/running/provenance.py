@@ -25,6 +25,7 @@ class Step:
         package: The plugin that it came from.
         options: Every option, as it was used.
         citations: What to cite for it.
+        description: What it did, in sentences for a paper. The citations belong to the first.
 
     >>> run("simulate").history.steps[0].package
     'retiphy'
@@ -34,6 +35,7 @@ class Step:
     package: str
     options: Mapping[str, object]
     citations: tuple[str, ...]
+    description: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from retiphy import (
     Wordlist,
     to_newick,
 )
-from retiphy.toolkit import lineage, listing
+from retiphy.toolkit import lineage, listing, named_clades
 
 Shown = Iterator[Listing | str]
 
@@ -74,10 +74,11 @@ def network(value: Network) -> Shown:
     if not value.events:
         yield from tree(value.backbone())
         return
+    clades = named_clades(value)
     rows = [
         {
-            "recipient": lineage(event.recipient),
-            "parents": event.parent_lines(),
+            "recipient": lineage(event.recipient, clades),
+            "parents": event.parent_lines(clades),
             "donor's share": _span(event.interval, "{:.0%}".format),
             "words": len(event.words) or None,
             "score": event.details.get("score"),

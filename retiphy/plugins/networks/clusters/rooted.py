@@ -1,8 +1,8 @@
 """The methods that give rooted networks."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from math import inf
 
 from retiphy import Context, Network, TreeSet
@@ -14,7 +14,7 @@ from retiphy.plugins.networks.clusters.graph import nested, reticulation_number
 from retiphy.plugins.networks.clusters.hasse import hasse_diagram
 from retiphy.plugins.networks.clusters.kept import kept_clusters
 from retiphy.plugins.networks.clusters.options import NetworkOptions
-from retiphy.toolkit import counted, listing, members
+from retiphy.toolkit import lineage, listing, members, shortened
 
 MILLIONS_OF_STEPS = 5
 MILLIONS_OF_STEPS_FOR_CASS = 20
@@ -97,13 +97,14 @@ def _with_alternatives(
         replace(event, details={**event.details, "alternatives": others[event.recipient]})
         for event in network.events
     ]
+    name = partial(lineage, clades=context.clades)
     swaps = [
-        f"{listing([_lineage(taxa) for taxa in instead], 'or', most=4)} for {_lineage(recipient)}"
+        f"{listing([name(taxa) for taxa in instead], 'or', most=4)} for {name(recipient)}"
         for recipient, instead in sorted(others.items())
         if instead
     ]
     if swaps:
-        more = [f"and {len(swaps) - 6} more"] if len(swaps) > 6 else []
+        more = [shortened(f"and {len(swaps) - 6} more", swaps[6:])] if swaps[6:] else []
         context.note(
             "The clusters do not settle which lineages are reticulate. Equally few reticulations "
             f"would do with {'; '.join(swaps[:6] + more)}."
@@ -118,9 +119,3 @@ def _with_alternatives(
     return replace(
         network, events=tuple(events), details={**network.details, "equally_small": choices}
     )
-
-
-def _lineage(taxa: Sequence[str]) -> str:
-    if len(taxa) > 3:
-        return f"the {counted(len(taxa), 'taxon', 'taxa')} around {taxa[0]}"
-    return " + ".join(taxa)

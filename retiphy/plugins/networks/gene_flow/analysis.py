@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -179,15 +180,16 @@ def _explain(network: Network, options: GeneFlowOptions, context: Context) -> No
             f"Lineage sorting explains the conflict among {blocks:,} blocks of loci (p = {p:.2g}). "
             "Gene flow between sisters would leave no trace in it."
         )
+    name = partial(lineage, clades=context.clades)
     for event in network.events:
-        pair = f"{lineage(event.recipient)} and {lineage(event.parents[-1].taxa)}"
+        pair = f"{name(event.recipient)} and {name(event.parents[-1].taxa)}"
         if event.details["share_is_least"]:
             context.note(
                 f"No species branches off between {pair} but their nearest relative, so the "
                 "direction cannot be told, and the share is a lower bound."
             )
         elif rivals := event.details["rivals"]:
-            told = [f"{lineage(r['donor'])} into {lineage(r['recipient'])}" for r in rivals]
+            told = [f"{name(r['donor'])} into {name(r['recipient'])}" for r in rivals]
             context.note(
                 f"For the flow between {pair}, {counted(len(told), 'other reading')} would fit "
                 f"about as well: {listing(told, 'or', most=3)}."
