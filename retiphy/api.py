@@ -1,6 +1,7 @@
 """Everything that `import retiphy` offers."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -174,7 +175,8 @@ def compare(data: Input | None = None, methods: Iterable[str] = (), **settings: 
     names = [methods] if isinstance(methods, str) else list(methods)
     with keeping_full_lists():
         given = example() if data is None else data
-        return comparison.compare(Analysis.of(given, settings), names)
+        compared = comparison.compare(Analysis.of(given, settings), names)
+    return replace(compared, is_example=data is None)
 
 
 def benchmark(

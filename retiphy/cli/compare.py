@@ -1,6 +1,7 @@
 """retiphy compare"""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -50,7 +51,7 @@ def command(
         analysis = Analysis.of(api.read(input, **reading) if input else api.example(), settings)
         if folder:
             check_folder(folder, analysis, methods)
-        comparison = compare(analysis, methods)
+        comparison = replace(compare(analysis, methods), is_example=input is None)
     try:
         if folder:
             comparison.save(folder, lambda note: tell(f"note: {note}"))

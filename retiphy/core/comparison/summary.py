@@ -54,6 +54,7 @@ class Comparison:
         command: The shell command that gives this comparison again.
         wording: Its `name(taxa)` for a clade, its `sentence(event)` and its `terms`.
         full_lists: What each text such as "A, B and 12 more" stands for.
+        is_example: The input is the built-in example, which is simulated.
 
     >>> list(compare(methods=["nj"], bootstrap=0).results)
     ['nj']
@@ -70,6 +71,7 @@ class Comparison:
     command: str
     wording: Wording
     full_lists: FullLists
+    is_example: bool = False
 
     def __getitem__(self, method: str) -> Result[Any]:
         for outcome in self.outcomes:

@@ -8,9 +8,12 @@ from retiphy import CharacterMatrix, InputError, Method, Table, Tree, hookimpl, 
 
 MOST_TAXA = 1000
 _CITATION = (
-    "Felsenstein (1981), Journal of Molecular Evolution 17: 368-376; "
-    "Tuffley and Steel (1998), Mathematical Biosciences 147: 63-91; "
-    "Drummond, Ho, Phillips and Rambaut (2006), PLoS Biology 4: e88"
+    "Felsenstein (1981). Evolutionary trees from DNA sequences: a maximum likelihood approach. "
+    "Journal of Molecular Evolution 17: 368-376; "
+    "Tuffley and Steel (1998). Modeling the covarion hypothesis of nucleotide substitution. "
+    "Mathematical Biosciences 147: 63-91; "
+    "Drummond, Ho, Phillips and Rambaut (2006). Relaxed phylogenetics and dating with confidence. "
+    "PLoS Biology 4: e88."
 )
 
 
@@ -100,6 +103,7 @@ def retiphy_methods() -> list[Method]:
             compare_up_to=0,
             calibrated=True,
             backbone_with="calibrations",
+            description="A dated tree was inferred by Bayesian Markov chain Monte Carlo.",
         ),
         Method(
             "ancestral",
@@ -114,5 +118,7 @@ def retiphy_methods() -> list[Method]:
             compare_up_to=0,
             compare_if=lambda _: False,
             calibrated=True,
+            description="The cognate sets of ancestors were reconstructed on dated trees sampled "
+            "by Bayesian Markov chain Monte Carlo.",
         ),
     ]

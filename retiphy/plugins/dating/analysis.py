@@ -8,6 +8,7 @@ import numpy as np
 from retiphy import CharacterMatrix, Context, NotApplicable, Tree
 from retiphy.plugins.dating import SamplingOptions
 from retiphy.plugins.dating.calibrations import from_settings, from_table
+from retiphy.plugins.dating.description import model_sentences, run_sentences
 from retiphy.toolkit import counted, listing
 from retiphy.toolkit.likelihood import Sites
 from retiphy.toolkit.sampling import Model, Posterior, Sample, sample
@@ -37,7 +38,9 @@ def draw_sample(posterior: Posterior, options: SamplingOptions, context: Context
     drawn = sample(posterior, context, options.min_ess, options.max_sweeps, options.checkpoint)
     convergence, chains = drawn.convergence, f"{drawn.chains} chains of {drawn.sweeps:,} sweeps"
     context.note(_description(posterior))
-    if faults := convergence.shortfalls(options.min_ess):
+    faults = convergence.shortfalls(options.min_ess)
+    context.describe(f"{model_sentences(posterior)} {run_sentences(drawn, faults)}")
+    if faults:
         verdict = f"The {chains} have NOT converged, so do not rely on this result"
         context.note(f"{verdict}: {listing(faults)}. Raise --max-sweeps; see also --checkpoint.")
         context.finding(f"Dating: {verdict[0].lower()}{verdict[1:]}.")

@@ -40,6 +40,10 @@ def dated_tree(characters: CharacterMatrix, options: DatedTreeOptions, context: 
         context.save(options.beast_xml, beast.analysis(posterior, drawn.draw(len(drawn) - 1)))
 
     tree = summary_tree(drawn)
+    context.describe(
+        "The summary is the tree with the greatest product of clade probabilities, with median "
+        "ages and 95% highest-density intervals."
+    )
     if not posterior.is_relative:
         ages = tree.annotations["age"][tree.root], *tree.annotations["interval"][tree.root]
         median, low, high = (f"{age:,.0f}" if age >= 100 else f"{age:.3g}" for age in ages)

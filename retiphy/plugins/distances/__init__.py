@@ -74,7 +74,7 @@ def _on_characters(name: str, summary: str, **declared: Any) -> Method:
     )
 
 
-def _on_bases(name: str, summary: str, options: type, citation: str) -> Method:
+def _on_bases(name: str, summary: str, options: type, citation: str, description: str) -> Method:
     measure = f"{__name__}.substitutions:{name}"
     return Method(
         name,
@@ -87,6 +87,7 @@ def _on_bases(name: str, summary: str, options: type, citation: str) -> Method:
         requires=lambda data: None if data.alphabet == "dna" else "it needs DNA",
         memory=lambda data, _: 400 * len(data.taxa) ** 2 + 8 * data.size,
         citation=citation,
+        description=description,
     )
 
 
@@ -105,6 +106,8 @@ def retiphy_methods() -> list[Method]:
             run=presence,
             requires=needs_cognates,
             default_for=lambda _: True,
+            description="Each cognate set was coded as a binary character, which is unknown where "
+            "a language has no coded word for the meaning.",
         ),
         _on_characters(
             "hamming",
@@ -113,6 +116,8 @@ def retiphy_methods() -> list[Method]:
             default_for=lambda data: not _is_sequences(data),
             citation="Hamming (1950). Error detecting and error correcting codes. "
             "Bell System Technical Journal 29: 147-160.",
+            description="The distance between two taxa was the number of characters in which they "
+            "differ.",
         ),
         _on_characters(
             "jaccard",
@@ -120,6 +125,8 @@ def retiphy_methods() -> list[Method]:
             requires=_needs_binary,
             citation="Jaccard (1912). The distribution of the flora in the alpine zone. "
             "New Phytologist 11: 37-50.",
+            description="The distance between two taxa was the share that only one of them has, "
+            "of the characters present in either.",
         ),
         _on_characters(
             "shared-cognates",
@@ -127,11 +134,15 @@ def retiphy_methods() -> list[Method]:
             requires=_needs_meanings,
             citation="Swadesh (1952). Lexico-statistic dating of prehistoric ethnic contacts. "
             "Proceedings of the American Philosophical Society 96: 452-463.",
+            description="The distance between two languages was the share of meanings for which "
+            "they have no cognate.",
         ),
         _on_characters(
             "p-distance",
             "The share of sites that differ, among those known in both taxa.",
             default_for=lambda data: _is_sequences(data) and _is_saturated(data),
+            description="The distance between two sequences was the share of sites that differ, "
+            "among those known in both.",
         ),
         _on_characters(
             "jukes-cantor",
@@ -141,6 +152,8 @@ def retiphy_methods() -> list[Method]:
             default_for=lambda data: _is_sequences(data) and not _is_saturated(data),
             citation="Jukes and Cantor (1969). Evolution of protein molecules. "
             "In Mammalian Protein Metabolism 3: 21-132.",
+            description="Distances were corrected for repeated substitutions under the "
+            "Jukes-Cantor model.",
         ),
         _on_bases(
             "k80",
@@ -148,6 +161,7 @@ def retiphy_methods() -> list[Method]:
             RateOptions,
             "Kimura (1980). A simple method for estimating evolutionary rates of base "
             "substitutions. Journal of Molecular Evolution 16: 111-120.",
+            description="Distances were estimated under Kimura's two-parameter model.",
         ),
         _on_bases(
             "tn93",
@@ -155,6 +169,7 @@ def retiphy_methods() -> list[Method]:
             RateOptions,
             "Tamura and Nei (1993). Estimation of the number of nucleotide substitutions in the "
             "control region of mitochondrial DNA. Molecular Biology and Evolution 10: 512-526.",
+            description="Distances were estimated under the Tamura-Nei model.",
         ),
         _on_bases(
             "logdet",
@@ -162,6 +177,8 @@ def retiphy_methods() -> list[Method]:
             LogDetOptions,
             "Lockhart, Steel, Hendy and Penny (1994). Recovering evolutionary trees under a more "
             "realistic model of sequence evolution. Molecular Biology and Evolution 11: 605-612.",
+            description="LogDet distances were used, which allow for differences in base "
+            "composition.",
         ),
         Method(
             "path-distance",
@@ -172,5 +189,7 @@ def retiphy_methods() -> list[Method]:
             reweighted=f"{__name__}.paths:reweighted",
             default_for=lambda _: True,
             memory=_memory,
+            description="The distance between two taxa was their mean path length in the trees "
+            "that hold both.",
         ),
     ]

@@ -34,7 +34,8 @@ def retiphy_metrics() -> list[Metric]:
             "The share of inner splits that only one of the two has",
             takes=(Tree, SplitSystem, Network),
             measure=robinson_foulds,
-            citation="Robinson & Foulds 1981, Mathematical Biosciences 53: 131-147",
+            citation="Robinson and Foulds (1981). Comparison of phylogenetic trees. "
+            "Mathematical Biosciences 53: 131-147.",
         ),
         Metric(
             "split-weights",

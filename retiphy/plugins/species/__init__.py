@@ -25,5 +25,6 @@ def retiphy_methods() -> list[Method]:
             options=SpeciesOptions,
             prepares=True,
             sorts_taxa=True,
+            description="Individuals were pooled into species.",
         )
     ]

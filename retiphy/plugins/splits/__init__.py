@@ -33,6 +33,7 @@ def retiphy_methods() -> list[Method]:
             compare_up_to=1000,
             citation="Bandelt and Dress (1992). A canonical decomposition theory for metrics on "
             "a finite set. Advances in Mathematics 92: 47-105.",
+            description="The distances were decomposed into weakly compatible splits.",
         ),
         Method(
             "neighbor-net",
@@ -45,6 +46,8 @@ def retiphy_methods() -> list[Method]:
             compare_up_to=2000,
             citation="Bryant and Moulton (2004). Neighbor-Net: an agglomerative method for the "
             "construction of phylogenetic networks. Molecular Biology and Evolution 21: 255-265.",
+            description="Conflicting signal was shown in a NeighborNet, with split weights fitted "
+            "by non-negative least squares.",
         ),
         Method(
             "delta",
@@ -55,8 +58,10 @@ def retiphy_methods() -> list[Method]:
             options=DeltaOptions,
             requires=lambda data: "it needs at least four taxa" if len(data.taxa) < 4 else None,
             citation="Holland, Huber, Dress and Moulton (2002). Delta plots: a tool for analyzing "
-            "phylogenetic distance data. Molecular Biology and Evolution 19: 2051-2059. "
+            "phylogenetic distance data. Molecular Biology and Evolution 19: 2051-2059; "
             "Gray, Bryant and Greenhill (2010). On the shape and fabric of human history. "
             "Philosophical Transactions of the Royal Society B 365: 3923-3933.",
+            description="Each taxon's departure from a tree was measured by its delta score and "
+            "Q-residual.",
         ),
     ]

@@ -32,6 +32,7 @@ def retiphy_methods() -> list[Method]:
             default_for=lambda _: True,
             memory=joining_memory,
             sorts_taxa=True,
+            description="A tree was built by neighbour joining.",
         ),
         Method(
             "bionj",
@@ -45,6 +46,7 @@ def retiphy_methods() -> list[Method]:
             memory=joining_memory,
             compare_up_to=0,
             sorts_taxa=True,
+            description="A tree was built by BIONJ.",
         ),
         Method(
             "upgma",
@@ -57,5 +59,6 @@ def retiphy_methods() -> list[Method]:
             memory=joining_memory,
             compare_up_to=0,
             sorts_taxa=True,
+            description="A rooted tree was built by UPGMA, which assumes one rate of change.",
         ),
     ]

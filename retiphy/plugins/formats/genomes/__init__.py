@@ -95,5 +95,6 @@ def retiphy_methods() -> list[Method]:
             options=PartitionOptions,
             prepares=True,
             sorts_taxa=True,
+            description="Sites were grouped into loci by a partition file.",
         )
     ]

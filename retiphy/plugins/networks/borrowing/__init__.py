@@ -30,6 +30,8 @@ def retiphy_methods() -> list[Method]:
             requires=needs_cognates,
             memory=_reconciliation_memory,
             compare_up_to=0,
+            description="Each word's tree was reconciled with the language tree, and the "
+            "transfers that this needs were summed by donor and recipient.",
         ),
         Method(
             "mln",
@@ -44,5 +46,7 @@ def retiphy_methods() -> list[Method]:
             requires=lambda data: None if data.is_binary else "it needs presence and absence",
             memory=_mln_memory,
             compare_up_to=0,
+            description="The gains and losses of each cognate set were mapped onto the tree by "
+            "parsimony, and its separate origins were linked in a minimal lateral network.",
         ),
     ]

@@ -67,12 +67,14 @@ def retiphy_methods() -> list[Method]:
             citation=_Z_CLOSURE,
             compare_up_to=COMPARE_UP_TO,
             compare_if=_is_trees,
+            description="The trees' partial splits were combined into a supernetwork by Z-closure.",
         ),
         splits(
             "consensus-network",
             "A split network of the splits that many trees share.",
             run=f"{__name__}.unrooted:consensus_network",
             citation=_CONSENSUS,
+            description="The splits that many trees share were drawn as a consensus network.",
         ),
         network(
             "galled",
@@ -80,17 +82,22 @@ def retiphy_methods() -> list[Method]:
             run=f"{__name__}.rooted:galled",
             citation=_GALLED,
             compare_up_to=COMPARE_UP_TO,
+            description="A galled network was sought that displays the trees' clusters with the "
+            "fewest reticulations.",
         ),
         network(
             "cluster-network",
             "A network with one edge for each cluster of the trees.",
             run=f"{__name__}.rooted:cluster_network",
             citation=_CLUSTER,
+            description="The trees' clusters were drawn as a cluster network.",
         ),
         network(
             "level-k",
             "A network of low level that displays the trees' clusters (Cass).",
             run=f"{__name__}.rooted:level_k",
             citation=_CASS,
+            description="A network of low level that displays the trees' clusters was built by "
+            "the Cass algorithm.",
         ),
     ]

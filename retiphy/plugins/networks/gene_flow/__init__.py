@@ -94,6 +94,8 @@ def retiphy_methods() -> list[Method]:
             compare_if=_is_genetic,
             calibrated=True,
             sorts_taxa=True,
+            description="A species tree and pulses of gene flow were fitted, by generalised least "
+            "squares, to distances that are additive under the multispecies coalescent.",
         ),
         Method(
             "d-statistics",
@@ -108,6 +110,8 @@ def retiphy_methods() -> list[Method]:
             memory=_table_memory,
             compare_up_to=0,
             sorts_taxa=True,
+            description="Patterson's D and the f4-ratio were computed for every three species and "
+            "the outgroup, with standard errors from a block jackknife.",
         ),
     ]
 

@@ -22,6 +22,7 @@ from retiphy.plugins.networks.gene_flow.blocks import Blocks
 from retiphy.plugins.networks.gene_flow.contrasts import Contrasts
 from retiphy.plugins.networks.gene_flow.genes import Genes
 from retiphy.plugins.networks.gene_flow.history import Flow, History
+from retiphy.plugins.networks.gene_flow.parameters import PARAMETERS
 from retiphy.plugins.networks.gene_flow.search import Found, Search
 from retiphy.plugins.networks.gene_flow.shares import Share, share, strongest_blocks
 from retiphy.plugins.networks.gene_flow.sites import Sites
@@ -58,6 +59,14 @@ def gene_flow(
     }
     network = replace(network, details=details)
     _explain(network, options, context)
+    context.describe(
+        f"The data were {len(blocks):,} independent blocks of "
+        f"{'gene trees' if blocks.from_trees else 'sites'}. Events were added one at a time while "
+        f"the strongest candidate was significant at {options.level:g}, corrected for all "
+        f"candidates by {PARAMETERS.sign_flips:,} random changes of the blocks' signs or by "
+        f"Bonferroni's bound; for one event more, p = {found.left_over.p:.2g}. Shares are "
+        "f4-ratios with 95% Fieller intervals. The search was local."
+    )
     return network
 
 

@@ -44,5 +44,8 @@ def retiphy_methods() -> list[Method]:
             memory=joining_memory,
             compare_up_to=5000,
             sorts_taxa=True,
+            description="Hybrids were sought during neighbour joining, as taxa whose distances "
+            "are a weighted mean of those of two parents; this method makes no test of "
+            "significance.",
         )
     ]

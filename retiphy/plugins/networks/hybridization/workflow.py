@@ -17,6 +17,10 @@ def hybridization(
     scope = options.scope if options.scope != "auto" else "both" if groups else "all"
     if scope != "all" and not groups:
         raise InputError(f"--scope {scope} needs --groups")
+    context.describe(
+        f"A hybrid needed a score above {options.min_score:g} and a first parent's share from "
+        f"{options.min_alpha:g} to {options.max_alpha:g}."
+    )
     runs = _Runs(distances, taxa, options)
     if scope == "all":
         runs.repeat(runs.left, {"scope": "all"})
