@@ -20,6 +20,7 @@ nav:
   - Home: index.md
   - Start:
       - For a linguist: tutorials/linguist.md
+      - For a field worker: tutorials/fieldwork.md
       - For a biologist: tutorials/biologist.md
       - Choosing and reading the methods: choosing.md
   - Methods:
@@ -32,7 +33,8 @@ nav:
       - Gene flow: methods/gene-flow.md
       - Contact: methods/contact.md
       - Loans: methods/loans.md
-      - Words and cognates: methods/words.md
+      - Cognates and correspondences: methods/cognates.md
+      - Word distances: methods/words.md
       - Word borrowing and lateral networks: methods/borrowing.md
       - Simulation: methods/simulation.md
   - Reference:

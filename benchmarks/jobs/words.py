@@ -7,17 +7,19 @@ from pathlib import Path
 from shutil import copy
 
 import retiphy
-from benchmarks import cognates
+from benchmarks.comparative.lists import SOURCES
+from benchmarks.comparative.peer import lexstat
 from benchmarks.harness import Case, Contender, Job, command, data_folder
 from benchmarks.inputs import DATA_SETS
 from retiphy import Wordlist
 
-FILES = DATA_SETS | cognates.CODED
+FILES = DATA_SETS | {name: SOURCES[name].path for name in ("kessler", "ielex-list2014")}
 
 LINGPY_SCRIPT = """
 import lingpy
 words = lingpy.LexStat("input.tsv")
-words.cluster(method="sca", threshold=0.45, ref="cluster")
+words.get_scorer(runs=1000)
+words.cluster(method="lexstat", threshold=0.55, cluster_method="infomap", ref="cluster")
 words.output("tsv", filename="coded")
 """
 
@@ -28,10 +30,10 @@ def wordlist(case: Case, seed: int) -> Wordlist:
     return retiphy.run("simulate", languages=case.size, seed=seed).value[Wordlist]
 
 
-def ours(method: str) -> Contender:
+def ours(method: str, **options: object) -> Contender:
     def contender(case: Case, seed: int) -> Callable[[], object]:
         words = wordlist(case, seed)
-        return lambda: retiphy.run(method, words)
+        return lambda: retiphy.run(method, words, **options)
 
     return contender
 
@@ -62,7 +64,7 @@ def rapidfuzz_kernel(case: Case, seed: int) -> Callable[[], object]:
 
 def lingpy_cognates(case: Case, seed: int) -> Callable[[], object]:
     words = wordlist(case, seed)
-    return lambda: cognates.with_lingpy(words)
+    return lambda: lexstat(words)
 
 
 def on_file(*arguments: str) -> Contender:
@@ -106,17 +108,22 @@ JOBS = (
     ),
     Job(
         "cognates",
-        (Case("kessler", target=10), Case("ielex-list2014", target=10), *growing(40, 400)),
-        ours("cognates"),
-        "LingPy",
+        (
+            Case("kessler", target=20),
+            Case("ielex-list2014", target=20),
+            Case("austronesian", target=120, peer=False),
+            *growing(40, 400),
+        ),
+        ours("cognates", recode=True),
+        "LexStat",
         lingpy_cognates,
         exponent=2,
     ),
     Job(
         "cognates-command",
         (Case("kessler"), Case("ielex-list2014")),
-        on_file("-m", "retiphy", "run", "cognates", "input.tsv", "-o", "coded.tsv"),
-        "LingPy",
+        on_file("-m", "retiphy", "run", "cognates", "input.tsv", "--recode", "-o", "coded.tsv"),
+        "LexStat",
         on_file("-c", LINGPY_SCRIPT),
     ),
     Job("word-trees", (*growing(40, 400), Case("paper")), ours("word-trees"), exponent=3),

@@ -16,7 +16,7 @@ from retiphy.core.basics.options import describe, parse
 from retiphy.core.files import reading_options
 from retiphy.core.registry.contracts import Method
 from retiphy.core.registry.installed import installed
-from retiphy.core.running.analysis import Analysis
+from retiphy.core.running.analysis import Analysis, usual_settings
 from retiphy.core.running.settings import Settings
 
 
@@ -51,9 +51,11 @@ def _command(method: Method) -> Command:
         writer = files.writer_for(method.gives, output, format) if output or format else None
         settings |= {name: options[name] for name in further if name in options}
         parse(describe(Settings) | shared | further, settings)
-        analysis = Analysis.of(files.read(input, reading), settings)
+        analysis = Analysis.of(files.read(input, reading), usual_settings(method) | settings)
         chosen = analysis.pipeline.options_for(method, options)
-        if output:
+        if output and writer and writer.write_folder:
+            files.ResultsFolder(output, writer.name)
+        elif output:
             files.check_output(output, analysis.provenance().inputs)
         _refuse_shared_outputs(output, chosen)
         result = analysis.run(method, options)

@@ -19,6 +19,7 @@ Attributes:
 
 from retiphy.core.basics.errors import unknown
 from retiphy.core.basics.limits import MAX_FILE_BYTES, MAX_MATRIX_TAXA, check_cells, check_taxa
+from retiphy.core.basics.listings import Stack
 from retiphy.core.basics.names import match_names, plain_name
 from retiphy.core.basics.options import NoOptions, build
 from retiphy.core.basics.progress import progress
@@ -67,6 +68,7 @@ __all__ = [
     "Floats",
     "Ints",
     "NoOptions",
+    "Stack",
     "Step",
     "are_arcs",
     "as_split",

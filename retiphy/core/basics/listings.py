@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 
 class Stack(tuple[str, ...]):
-    """A cell of several lines."""
+    """A cell of several lines.
+
+    Args:
+        iterable: The lines.
+
+    >>> Listing(["sounds"], [[Stack(["t: English", "ts: German"])]]).rows[0][0][1]
+    'ts: German'
+    """
 
 
 class Listing(NamedTuple):

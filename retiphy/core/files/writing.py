@@ -8,6 +8,7 @@ from pathlib import Path
 from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.wording import listing
 from retiphy.core.data import Data
+from retiphy.core.files.folders import ResultsFolder
 from retiphy.core.files.input import extension_of
 from retiphy.core.files.options import DrawOptions
 from retiphy.core.files.saving import refuse_to_overwrite, save
@@ -49,6 +50,8 @@ def writer_for(kind: type[Data], path: Path | None, name: str | None = None) -> 
 
 
 def render(result: object, format: Format, options: DrawOptions | None = None) -> bytes:
+    if format.write_folder:
+        raise InputError(f"{format.name} is a folder of files; name it with -o")
     if format.write is None:
         raise InputError(f"{format.name} files can be read, but not written")
     stream = io.BytesIO()
@@ -59,6 +62,9 @@ def render(result: object, format: Format, options: DrawOptions | None = None) -
 def write(
     result: object, path: Path, writer: Format, options: DrawOptions, inputs: Iterable[Path]
 ) -> None:
+    if writer.write_folder:
+        ResultsFolder(path, writer.name).replace(load(writer.write_folder)(result), inputs)
+        return
     refuse_to_overwrite(path, inputs)
     content = render(result, writer, options)
     if path.suffix.lower() == ".gz":

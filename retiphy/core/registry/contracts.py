@@ -161,6 +161,7 @@ class Format:
         by_start: `sniff` needs only `file.signature` and the path, and is asked before all others.
             So the reader may stream a file of any size, or read a folder.
         write: `write(result, stream, options)` writes the bytes of a `Result`, given `DrawOptions`.
+        write_folder: For a format of several files, `write_folder(result)` gives each by name.
         writes: The kinds that it can write.
         writes_comparison: `write` also takes a `Comparison`.
         standard_for: The kinds for which `compare` saves this format beside the JSON.
@@ -182,6 +183,7 @@ class Format:
     binary: bool = False
     by_start: bool = False
     write: Callable[[Any, BinaryIO, Any], None] | str | None = None
+    write_folder: Callable[[Any], Mapping[str, bytes]] | str | None = None
     writes: tuple[type[Data], ...] = ()
     writes_comparison: bool = False
     standard_for: tuple[type[Data], ...] = ()

@@ -10,7 +10,7 @@ from typing import Any, cast
 from retiphy.core.basics.errors import InputError, NotApplicable
 from retiphy.core.basics.options import as_arguments, build, describe
 from retiphy.core.basics.threads import available_cores
-from retiphy.core.data import Bundle, Data, DistanceMatrix, Network, Tree
+from retiphy.core.data import Bundle, Data, DistanceMatrix, Network, Tree, Wordlist
 from retiphy.core.data.bundle import parts_of, with_lone_trees
 from retiphy.core.data.clades import named_clades
 from retiphy.core.data.frames import is_frame, labelled_cells
@@ -238,7 +238,12 @@ def run(method: str | Method, data: Input | None, keywords: Mapping[str, Any]) -
     given = {name.replace("-", "_"): value for name, value in keywords.items()}
     settings = {name: given.pop(name) for name in shared & given.keys()}
     own = {name: settings[name] for name in settings.keys() & describe(chosen.options).keys()}
-    return Analysis.of(data, settings).run(chosen, given | own)
+    return Analysis.of(data, usual_settings(chosen) | settings).run(chosen, given | own)
+
+
+def usual_settings(method: Method) -> dict[str, object]:
+    """A method that gives the user's words back must not drop a language for having few."""
+    return {"min_coverage": 0} if method.gives is Wordlist and method.inputs else {}
 
 
 def _resamplable(data: Data) -> Data:

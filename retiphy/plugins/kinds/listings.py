@@ -13,7 +13,7 @@ from retiphy import (
     Wordlist,
     to_newick,
 )
-from retiphy.toolkit import lineage, listing, named_clades
+from retiphy.toolkit import Stack, lineage, listing, named_clades
 
 Shown = Iterator[Listing | str]
 
@@ -23,8 +23,11 @@ _MOST_COLUMNS = 12
 
 
 def wordlist(value: Wordlist) -> Shown:
-    rows = [(w.taxon, w.concept, w.form, w.cognates) for w in value.words]
-    yield Listing(["language", "concept", "form", "cognate set"], rows)
+    rows = [
+        (*w[:3], w.cognates, " ".join(w.alignment), dict(w.annotations).get("confidence"))
+        for w in value.words
+    ]
+    yield Listing(["language", "concept", "form", "cognate set", "alignment", "confidence"], rows)
 
 
 def distances(value: DistanceMatrix) -> Shown:
@@ -99,6 +102,9 @@ def network(value: Network) -> Shown:
 def table(value: Table) -> Shown:
     """Scores about taxa come highest first."""
     columns, rows, most = value.columns, value.rows, _MOST_NAMED
+    if value.taxa and set(value.taxa) < set(columns):
+        yield _by_value(value)
+        return
     scores = [c for c in columns if all(isinstance(row.get(c), float) for row in rows)]
     if scores and value.taxa:
         rows = tuple(sorted(rows, key=lambda row: -row[scores[0]]))
@@ -108,6 +114,22 @@ def table(value: Table) -> Shown:
 
 def _share(share: float | None) -> str | None:
     return None if share is None else f"{share:.0%}"
+
+
+def _by_value(value: Table) -> Listing:
+    """Where each taxon has a column, those with the same cell share a line, and lists are cut."""
+    others = [column for column in value.columns if column not in value.position]
+    rows = []
+    for row in value.rows:
+        holders: dict[str, list[str]] = {}
+        for taxon in value.taxa:
+            holders.setdefault(str(row.get(taxon, "")), []).append(taxon)
+        lines = Stack(f"{cell}: {listing(own, most=4)}" for cell, own in holders.items() if cell)
+        cells = (row.get(column) for column in others)
+        rows.append(
+            [lines, *(listing(c, most=3) if isinstance(c, list) and c else c for c in cells)]
+        )
+    return Listing(["taxa", *others], rows, _MOST_RANKED)
 
 
 def _date(time: float) -> str:

@@ -11,7 +11,6 @@ from retiphy.toolkit import Bools, Floats, Ints, counted
 from retiphy.toolkit.words.clustering import clusters, coded_by
 from retiphy.toolkit.words.kinship import FAMILY_SHARE, Overlap
 from retiphy.toolkit.words.measuring import WordMeasure, grouped
-from retiphy.toolkit.words.options import CognateOptions
 
 # Groups are branches of one family if most pairs of their languages share this much.
 BRANCH_SHARE = 0.18
@@ -56,7 +55,7 @@ def find_sets(
 ) -> Sets:
     """The words stay in their order."""
     if measure and not words.is_coded:
-        words = coded_by(measure, words, CognateOptions(), context)
+        words = coded_by(measure, words, context)
     overlap = Overlap.of(words)
     if words.automatic_cognates and measure:
         family = _families(words, overlap.kinship(), measure, donors, context)

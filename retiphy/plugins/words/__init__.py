@@ -1,17 +1,30 @@
-"""Methods that compare word forms: distances, word trees and cognate detection."""
+"""Methods that compare word forms: distances, word trees, cognates and correspondences."""
 
 from typing import Any
 
 import numpy as np
 
-from retiphy import DistanceMatrix, Method, TreeSet, WordDistance, Wordlist, hookimpl
+from retiphy import (
+    CharacterMatrix,
+    DistanceMatrix,
+    Method,
+    Table,
+    TreeSet,
+    WordDistance,
+    Wordlist,
+    hookimpl,
+)
 from retiphy.plugins.words.options import (
+    AlignOptions,
+    CognateOptions,
+    CorrespondenceOptions,
     LevenshteinOptions,
+    ProfileOptions,
     ScaOptions,
+    SoundCharacterOptions,
     WordTreeOptions,
 )
 from retiphy.toolkit import WILLEMS, needs_cognates, needs_forms
-from retiphy.toolkit.words.options import CognateOptions
 
 LEVENSHTEIN = (
     "Levenshtein VI (1966). Binary codes capable of correcting deletions, insertions, and "
@@ -21,11 +34,31 @@ SCA = (
     "List J-M (2012). SCA: phonetic alignment based on sound classes. "
     "Lecture Notes in Computer Science 7415: 32-51."
 )
+HAEUSER = (
+    "Häuser L, Jäger G, Rama T, List J-M, Stamatakis A (2024). Are sounds sound for phylogenetic "
+    "reconstruction? Proceedings of SIGTYP 6: 78-87."
+)
+PROFILES = (
+    "Moran S, Cysouw M (2018). The Unicode Cookbook for Linguists: Managing writing systems using "
+    "orthography profiles. Berlin: Language Science Press."
+)
 
 
 def word_pair_memory(words: Wordlist, _: Any) -> float:
     """Sums between the languages, and the matrices of a few concepts at a time."""
     return 48.0 * len(words.taxa) ** 2 + 160.0 * float(np.bincount(words.concept_of).max()) ** 2
+
+
+def cognate_memory(words: Wordlist, options: Any) -> float:
+    """A score for each pair of words with one meaning, and features for one concept's pairs."""
+    sizes = np.bincount(words.concept_of) * (2.0 if getattr(options, "partial", False) else 1.0)
+    return (
+        24.0 * len(words.taxa) ** 2 + 20.0 * float(sizes @ sizes) + 250.0 * float(sizes.max()) ** 2
+    )
+
+
+def needs_coded_forms(words: Wordlist) -> str | None:
+    return needs_forms(words) or needs_cognates(words)
 
 
 @hookimpl
@@ -89,15 +122,82 @@ def retiphy_methods() -> list[Method]:
         ),
         Method(
             "cognates",
-            "Automatic cognate sets: clusters of like words of one meaning.",
+            "Cognate sets by sound correspondences learned from the list, with their confidence.",
             takes=Wordlist,
             gives=Wordlist,
-            run="retiphy.toolkit.words.clustering:cognates",
+            run="retiphy.plugins.words.cognates:cognates",
             options=CognateOptions,
             citation="List J-M, Greenhill SJ, Gray RD (2017). The potential of automatic word "
             "comparison for historical linguistics. PLOS ONE 12: e0170046.",
             requires=needs_forms,
             default_for=lambda words: not words.is_coded,
-            memory=word_pair_memory,
+            memory=cognate_memory,
+        ),
+        Method(
+            "align",
+            "A multiple alignment of each cognate set.",
+            takes=Wordlist,
+            gives=Wordlist,
+            run="retiphy.plugins.words.alignment:align",
+            options=AlignOptions,
+            citation="Gotoh O (1982). An improved algorithm for matching biological sequences. "
+            "Journal of Molecular Biology 162: 705-708.",
+            requires=needs_coded_forms,
+            memory=cognate_memory,
+        ),
+        Method(
+            "correspondences",
+            "Recurring sound correspondences, with their words and the words that break them.",
+            takes=Wordlist,
+            gives=Table,
+            run="retiphy.plugins.words.patterns:correspondences",
+            options=CorrespondenceOptions,
+            citation="List J-M (2019). Automatic inference of sound correspondence patterns "
+            "across multiple languages. Computational Linguistics 45: 137-161.",
+            requires=needs_coded_forms,
+            memory=cognate_memory,
+            compare_up_to=0,
+        ),
+        Method(
+            "sound-characters",
+            "Binary characters for cognate sets and for the sounds in their alignments.",
+            takes=Wordlist,
+            gives=CharacterMatrix,
+            run="retiphy.plugins.words.sound_characters:sound_characters",
+            options=SoundCharacterOptions,
+            citation=HAEUSER,
+            requires=needs_coded_forms,
+            memory=cognate_memory,
+        ),
+        Method(
+            "sound-distance",
+            "Distances between languages from words replaced and sounds changed in the rest.",
+            takes=Wordlist,
+            gives=DistanceMatrix,
+            run="retiphy.plugins.words.sound_characters:sound_distance",
+            citation=HAEUSER,
+            requires=needs_coded_forms,
+            memory=cognate_memory,
+        ),
+        Method(
+            "transcribe",
+            "Sounds from spelling, by the orthography profile that --profile names.",
+            takes=Wordlist,
+            gives=Wordlist,
+            run="retiphy.plugins.words.profiles:transcribe",
+            options=ProfileOptions,
+            citation=PROFILES,
+            requires=needs_forms,
+            prepares=True,
+        ),
+        Method(
+            "draft-profile",
+            "An orthography profile to correct by hand: each grapheme, with a guess at its sound.",
+            takes=Wordlist,
+            gives=Table,
+            run="retiphy.plugins.words.drafting:draft_profile",
+            citation=PROFILES,
+            requires=needs_forms,
+            compare_up_to=0,
         ),
     ]

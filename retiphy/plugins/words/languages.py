@@ -9,6 +9,7 @@ from retiphy.plugins.words.options import LanguageOptions
 from retiphy.toolkit import Bools, Floats, Ints, in_threads
 from retiphy.toolkit.words.closest import add_chance
 from retiphy.toolkit.words.measuring import WordMeasure, grouped, note_unmeasured, runs, sum_by_taxa
+from retiphy.toolkit.words.scripts import note_odd_transcriptions
 
 _LANGUAGES_AT_ONCE = 16
 
@@ -26,17 +27,22 @@ def language_distances(
 ) -> DistanceMatrix:
     measure = WordMeasure(words.words, distance, options, context)
     note_unmeasured(measure, words.words, "They are left out.", context)
+    note_odd_transcriptions(words, context)
     taxa = tuple(sorted(words.taxa))
     taxon, concept = _ranks(words.taxa)[words.taxon_of], _ranks(words.concepts)[words.concept_of]
     groups = grouped(measure, concept, taxon)
     sums, shared = sum_by_taxa(groups, measure.among_each(groups), taxon, len(taxa))
-    _require(shared > 0, taxa, "have no concept in common")
+    require_of_pairs(shared > 0, taxa, "have no concept in common")
     matrix = sums / np.maximum(shared, 1)
     if options.corrected:
-        _require(shared > 1, taxa, "have one concept in common, too few to correct for chance")
+        require_of_pairs(
+            shared > 1, taxa, "have one concept in common, too few to correct for chance"
+        )
         chance = _chance_sums(measure, taxon, concept, len(taxa), context)
         chance /= np.maximum(shared * (shared - 1), 1)
-        _require((chance > 0) | (matrix == 0), taxa, "have the same word for different concepts")
+        require_of_pairs(
+            (chance > 0) | (matrix == 0), taxa, "have the same word for different concepts"
+        )
         matrix = np.divide(matrix, chance, out=matrix, where=chance > 0)
     return DistanceMatrix(matrix, taxa=taxa)
 
@@ -66,7 +72,7 @@ def _ranks(names: Sequence[str]) -> Ints:
     return np.argsort(sorted(range(len(names)), key=names.__getitem__))
 
 
-def _require(holds: Bools, taxa: tuple[str, ...], fault: str) -> None:
+def require_of_pairs(holds: Bools, taxa: tuple[str, ...], fault: str) -> None:
     if len(faulty := np.argwhere(np.triu(~holds, 1))):
         first, second = faulty[0]
         raise NotApplicable(

@@ -1,5 +1,6 @@
-"""Automatic cognate sets: average-linkage clusters of the words for each concept."""
+"""Average-linkage clusters of the words for each concept, by any word distance."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,10 +16,9 @@ from retiphy.toolkit.words.measuring import (
     note_unmeasured,
     sum_by_taxa,
 )
-from retiphy.toolkit.words.options import CognateOptions
 
-# All in units of the distance between unrelated words. docs/methods/words.md says how they were
-# chosen.
+# All in units of the distance between unrelated words. docs/methods/cognates.md says how they
+# were chosen.
 SCA_THRESHOLD = 0.5
 OTHER_THRESHOLD = 0.7
 LARGEST_ALLOWANCE = 0.4
@@ -29,44 +29,46 @@ _PRIOR_CONCEPTS = 5
 _KEPT_BYTES = 2**28
 
 
-def cognates(words: Wordlist, options: CognateOptions, context: Context) -> Wordlist:
-    return coded_by(default_measure(words, options.distance, context), words, options, context)
-
-
-def coded_by(
-    measure: WordMeasure, words: Wordlist, options: CognateOptions, context: Context
-) -> Wordlist:
-    note_unmeasured(measure, words.words, "They are in no cognate set.", context)
-    groups = grouped(measure, words.concept_of, words.taxon_of)
-    if not groups:
-        raise NotApplicable(f"{measure.name} can read none of the forms")
-    threshold = options.threshold
-    if threshold is None:
-        threshold = SCA_THRESHOLD if measure.name == "sca" else OTHER_THRESHOLD
-    chance = _chance(measure, words.concept_of)
-    small = sum(8 * len(group) ** 2 for group in groups) < _KEPT_BYTES
-    kept = list(measure.among_each(groups)) if small else []
-    allowance = np.zeros((len(words.taxa), len(words.taxa)))
-    if options.relatedness:
-        distances = kept or measure.among_each(groups)
-        allowance = _allowance(
-            *sum_by_taxa(groups, distances, words.taxon_of, len(words.taxa)), chance
-        )
+def coded_by(measure: WordMeasure, words: Wordlist, context: Context) -> Wordlist:
+    """The words in sets by one word distance alone, which join loans with their sources."""
     labels = np.zeros(len(words.words), np.int64)
-    for group, (matrix, row) in zip(groups, kept or measure.among_each(groups), strict=True):
-        taxon = words.taxon_of[group]
-        adjusted = matrix[row[:, None], row] / chance - allowance[taxon[:, None], taxon]
-        labels[group] = clusters(adjusted, threshold)
+    for group, distances in relative_distances(measure, words, context):
+        labels[group] = clusters(distances, usual_threshold(measure))
     coded = tuple(
         word._replace(cognates=(str(label),) if label else ())
         for word, label in zip(words.words, labels.tolist(), strict=True)
     )
     context.note(
-        f"The cognate sets are automatic: words were clustered by their {measure.name} distance"
-        + (", in place of the input's own coding." if words.is_coded else ".")
-        + " They join loans and look-alikes with inherited words."
+        f"The cognate sets are automatic: words were clustered by their {measure.name} distance. "
+        "They join loans and look-alikes with inherited words."
     )
     return replace(words, words=coded, automatic_cognates=True)
+
+
+def usual_threshold(measure: WordMeasure) -> float:
+    return SCA_THRESHOLD if measure.name == "sca" else OTHER_THRESHOLD
+
+
+def relative_distances(
+    measure: WordMeasure, words: Wordlist, context: Context, *, relatedness: bool = True
+) -> Iterator[tuple[Ints, Floats]]:
+    """For each concept, its words' positions and their distances as a share of chance."""
+    note_unmeasured(measure, words.words, "They are in no cognate set.", context)
+    groups = grouped(measure, words.concept_of, words.taxon_of)
+    if not groups:
+        raise NotApplicable(f"{measure.name} can read none of the forms")
+    chance = _chance(measure, words.concept_of)
+    small = sum(8 * len(group) ** 2 for group in groups) < _KEPT_BYTES
+    kept = list(measure.among_each(groups)) if small else []
+    allowance = np.zeros((len(words.taxa), len(words.taxa)))
+    if relatedness:
+        distances = kept or measure.among_each(groups)
+        allowance = _allowance(
+            *sum_by_taxa(groups, distances, words.taxon_of, len(words.taxa)), chance
+        )
+    for group, (matrix, row) in zip(groups, kept or measure.among_each(groups), strict=True):
+        taxon = words.taxon_of[group]
+        yield group, matrix[row[:, None], row] / chance - allowance[taxon[:, None], taxon]
 
 
 def default_measure(words: Wordlist, distance: str | None, context: Context) -> WordMeasure:

@@ -15,19 +15,36 @@ WORD_BREAK = "_"
 _SILENT_MARKS = re.compile(r"[ˈˌ'’*?()\[\]{}<>=,;\"]")
 
 
-def segment(form: str) -> tuple[str, ...]:
-    """The sounds of a form in IPA. Capitals are spelling, and are read in lower case."""
+def segment(form: str, *, diphthongs: bool = True) -> tuple[str, ...]:
+    """The sounds of a form in IPA. Capitals are spelling, and are read in lower case.
+
+    Args:
+        form: A word or phrase.
+        diphthongs: Whether a run of vowels is one sound.
+
+    >>> segment("tʰaun"), segment("tʰaun", diphthongs=False)
+    (('tʰ', 'au', 'n'), ('tʰ', 'a', 'u', 'n'))
+    """
     text = _SILENT_MARKS.sub("", unicodedata.normalize("NFC", form.lower()))
-    parts = [sounds for part in text.split() if (sounds := ipa(part))]
+    parts = [sounds for part in text.split() if (sounds := ipa(part, merge_vowels=diphthongs))]
     return tuple(sound for sounds in parts for sound in (WORD_BREAK, *sounds))[1:]
 
 
-def segments_of(words: Sequence[Word]) -> list[tuple[str, ...]]:
-    """Each word's own segments or, where it has none, those of its form."""
+def segments_of(words: Sequence[Word], *, diphthongs: bool = True) -> list[tuple[str, ...]]:
+    """Each word's own segments or, where it has none, those of its form.
+
+    Args:
+        words: Any words.
+        diphthongs: As for `segment`.
+
+    >>> segments_of([Word("A", "hand", "mano"), Word("B", "hand", "main", ("m", "ɛ̃"))])
+    [('m', 'a', 'n', 'o'), ('m', 'ɛ̃')]
+    """
     given = [word.segments for word in words]
     if all(given):
         return given
-    found = {form: segment(form) for form in {word.form for word in words if not word.segments}}
+    forms = {word.form for word in words if not word.segments}
+    found = {form: segment(form, diphthongs=diphthongs) for form in forms}
     return [word.segments or found[word.form] for word in words]
 
 

@@ -5,8 +5,6 @@ from random import Random
 import numpy as np
 import pytest
 
-import retiphy
-from benchmarks import cognates
 from retiphy import Context, Word, Wordlist
 from retiphy.plugins.words import sca
 from retiphy.plugins.words.options import LevenshteinOptions, ScaOptions
@@ -102,12 +100,3 @@ def test_formula_5(reference, dyen, group):
         order = [names.index(name) for name in meaning["taxa"]]
         upper = matrix[np.ix_(order, order)][np.triu_indices(len(order), 1)]
         assert upper == pytest.approx(meaning["upper"], abs=1e-8)
-
-
-@pytest.mark.parametrize(("name", "step"), [("ielex-list2014", 4), ("kessler", 1)])
-def test_cognates_are_as_good_as_those_of_lingpy(data, name, step):
-    """LingPy is slow, so the larger list gives only every fourth concept."""
-    words = retiphy.read(data / cognates.CODED[name])
-    words = words.select_concepts(sorted(words.concepts)[::step]).sorted()
-    ours, theirs = cognates.ours(words), cognates.with_lingpy(words)
-    assert cognates.b_cubed(words, ours) >= cognates.b_cubed(words, theirs) > 0.75

@@ -62,3 +62,46 @@ def formula_5(words, first, second):
         if a or b:
             terms.append(closest(a, b) if a and b else 1)
     return sum(terms) / len(terms)
+
+
+def listed(**forms):
+    """For each concept, the forms of the languages A, B, C and so on. `form:set` codes one."""
+    words = []
+    for concept, line in forms.items():
+        for taxon, entry in zip("ABCDEFGH", line.split(), strict=False):
+            form, *sets = entry.split(":")
+            words.append(Word(taxon, concept, form, (), tuple(sets)))
+    return Wordlist(words)
+
+
+def shifted_family(seed=0, concepts=120):
+    """B has undergone a drastic but regular shift; C is conservative. A third is replaced."""
+    random, words = Random(seed), []
+    shift = str.maketrans("ptkmsl", "hkʔbrn")
+
+    def stem():
+        return "".join(random.choice("ptkmsl") + random.choice("aiu") for _ in range(3))
+
+    for concept in range(concepts):
+        root = stem()
+        for taxon in "ABC":
+            form, label = (root, "1") if random.random() < 0.7 else (stem(), taxon)
+            form = form.translate(shift) if taxon == "B" else form
+            words.append(Word(taxon, f"c{concept:03}", form, (), (label,)))
+    return Wordlist(words)
+
+
+def best_alignment_score(first, second, scores, inner, outer):
+    """By trying every alignment. Gaps before or after all of the other word cost `outer`."""
+
+    def rest(i, j):
+        options = []
+        if i < len(first) and j < len(second):
+            options.append(scores[first[i], second[j]] + rest(i + 1, j + 1))
+        if i < len(first):
+            options.append((inner if 0 < j < len(second) else outer)[first[i]] + rest(i + 1, j))
+        if j < len(second):
+            options.append((inner if 0 < i < len(first) else outer)[second[j]] + rest(i, j + 1))
+        return max(options, default=0.0)
+
+    return rest(0, 0)

@@ -58,9 +58,11 @@ def retiphy_formats() -> list[Format]:
         Format(
             "cldf",
             "A CLDF wordlist: its folder or its metadata file",
-            extensions=(".json",),
+            extensions=(".cldf",),
             sniff=f"{__name__}.sniffing:is_cldf",
             read=f"{__name__}.cldf.reading:read",
+            write_folder=f"{__name__}.cldf.writing:files_of",
+            writes=(Wordlist,),
             options=TableOptions,
         ),
         Format(
@@ -112,9 +114,11 @@ def retiphy_formats() -> list[Format]:
         Format(
             "xlsx",
             "Wordlists, matrices and tables in Excel or OpenDocument workbooks",
-            extensions=(".xlsx", ".xlsm", ".xls", ".ods"),
+            extensions=(".xlsx",),
             sniff=f"{__name__}.sniffing:is_workbook",
             read=f"{__name__}.workbook:read",
+            write=f"{__name__}.workbook_writing:write_workbook",
+            writes=_TABULAR,
             options=TableOptions,
             binary=True,
         ),

@@ -12,7 +12,10 @@ from retiphy.plugins.formats.tables.sheet import Columns, Sheet
 from retiphy.toolkit import are_arcs, distinct_names
 
 _WHOLE = re.compile(r"0|-?[1-9]\d{0,17}")
-_TEXT = (*usual.TAXON, *usual.NAME, *usual.CONCEPT, "form", "group", "recipient", "donor")
+_TEXT = (
+    *(*usual.TAXON, *usual.NAME, *usual.CONCEPT),
+    *("form", "group", "recipient", "donor", "grapheme", "ipa"),
+)
 
 
 def read_table(sheet: Sheet) -> Table:

@@ -45,14 +45,18 @@ def _write(rows: Rows, delimiter: str, stream: BinaryIO) -> None:
 
 
 def _cell(value: object) -> str:
+    text = text_of(value) if isinstance(value, int | float) else escape(text_of(value))
+    return quoted(text) if _NEEDS_QUOTES.search(text) else text
+
+
+def text_of(value: object) -> str:
     if value is None or value != value:
         return ""
     if isinstance(value, bool | int | float):
         return str(value).lower()
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
-        value = "; ".join(value)
-    text = escape(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
-    return quoted(text) if _NEEDS_QUOTES.search(text) else text
+        return "; ".join(value)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def rows_of(value: Data) -> Rows:

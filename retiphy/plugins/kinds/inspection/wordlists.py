@@ -9,6 +9,7 @@ import numpy as np
 from retiphy import Report, Wordlist
 from retiphy.toolkit import counted, listing, percent
 from retiphy.toolkit.words.cohesion import Cohesion
+from retiphy.toolkit.words.scripts import odd_transcriptions
 
 # Words for each concept above which a language's synonyms distort its distances.
 _MANY_SYNONYMS = 1.5
@@ -118,6 +119,8 @@ def _identical(words: Wordlist, report: Report) -> None:
 def _forms(words: Wordlist, report: Report) -> None:
     report.facts["words_with_forms"] = sum(bool(word.form) for word in words.words)
     report.facts["words_with_segments"] = sum(bool(word.segments) for word in words.words)
+    for sentence in odd_transcriptions(words):
+        report.doubt(sentence, affects_results=not words.is_coded)
     lists = [w.form for w in words.words if not w.segments and _SEVERAL_FORMS.match(w.form[:200])]
     if lists:
         report.doubt(

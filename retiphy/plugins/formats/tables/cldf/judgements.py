@@ -57,14 +57,16 @@ def _add_cognates(entries: Entries, forms: Component, codes: list[str], dataset:
     rows = table.rows_in(forms, list(enumerate(table.required("formReference"))))
     table.required("cognatesetReference")
     given, mark = table.optional("alignment"), table.separator("alignment") or " "
+    slices = table.optional("segmentSlice")
     sets: list[Sets] = [()] * len(forms.lines)
     alignments = [""] * len(forms.lines)
     for at, label in table.items("cognatesetReference"):
         row = rows[at]
-        if methods[at] == chosen and row not in void and label not in ("", *sets[row], *uncoded):
-            sets[row] += (label,)
+        if methods[at] == chosen and row not in void and label not in ("", *uncoded):
+            sets[row] += (label,) * (label not in sets[row])
             # Partial cognates are aligned a morpheme a row.
-            if (own := given[at].replace(mark, " ")) not in ("", alignments[row]):
+            own = given[at].replace(mark, " ")
+            if own and (slices[at] or own != alignments[row]):
                 alignments[row] = f"{alignments[row]} + {own}".removeprefix(" + ")
     entries.cognates = sets
     if any(alignments):

@@ -20,12 +20,12 @@ _LINGPY_NAMES |= {"langid", "classes", "numbers", "weights", "sonars", "prostrin
 
 def rows_of_words(wordlist: Wordlist) -> Iterator[Sequence[object]]:
     words = wordlist.words
-    sets = list(map(_morpheme_sets, words))
+    sets = list(map(morpheme_sets, words))
     partial = any(len(own) > 1 for own in sets)
     # Labels such as 0 or -3 would mean something else when read.
     labels = {word.cognates for word in words}
     if any(parse_code(" ".join(own), several=partial)[:2] != (own, False) for own in labels):
-        sets = _numbered(words, sets)
+        sets = numbered(words, sets)
     columns: Cells = {
         "language": [word.taxon for word in words],
         "concept": [word.concept for word in words],
@@ -36,7 +36,7 @@ def rows_of_words(wordlist: Wordlist) -> Iterator[Sequence[object]]:
         "donor": [word.donor for word in words],
         "alignment": [" ".join(word.alignment) for word in words],
     }
-    columns = _with_other_columns(columns, wordlist)
+    columns = with_other_columns(columns, wordlist)
     yield list(columns)
     yield from zip(*columns.values(), strict=True)
     for taxon in sorted(set(wordlist.taxa) - {word.taxon for word in words}):
@@ -62,7 +62,7 @@ def write_lingpy(result: Result[Wordlist], stream: BinaryIO, options: DrawOption
         del columns["LOAN"]
     if stray := next((t for word in words for t in word[:3] if re.search(r"[\t\r\n]", t)), None):
         raise InputError(f"a LingPy file cannot hold the tab or line break in {stray!r}; use CSV")
-    columns = _with_other_columns(columns, result.value, _LINGPY_NAMES)
+    columns = with_other_columns(columns, result.value, _LINGPY_NAMES)
     rows = [list(columns), *zip(*columns.values(), strict=True)]
     stream.write("".join("\t".join(map(_bare, row)) + "\n" for row in rows).encode())
 
@@ -84,7 +84,7 @@ def _tokens(words: Sequence[Word]) -> list[str]:
 
 def _lingpy_sets(words: Sequence[Word]) -> Cells:
     """Numbers that never restart. LingPy takes 0 for a set, so an uncoded word gets its own."""
-    sets = _numbered(words, list(map(_morpheme_sets, words)))
+    sets = numbered(words, list(map(morpheme_sets, words)))
     columns: Cells = {}
     if any(len(own) > 1 for own in sets):
         blanks = (("",) * (word.segments.count("+") + 1) for word in words)
@@ -100,7 +100,7 @@ def _lingpy_sets(words: Sequence[Word]) -> Cells:
     return columns
 
 
-def _morpheme_sets(word: Word) -> Sets:
+def morpheme_sets(word: Word) -> Sets:
     """With an empty label for an uncoded morpheme. An annotation of other sets is out of date."""
     given = dict(word.annotations).get(usual.MORPHEME_SETS, "").split()
     labels = tuple(label if label != "0" or label in word.cognates else "" for label in given)
@@ -111,7 +111,7 @@ def _listed(sets: Sets) -> str:
     return " ".join(label or "0" for label in sets)
 
 
-def _numbered(words: Sequence[Word], sets: list[Sets]) -> list[Sets]:
+def numbered(words: Sequence[Word], sets: list[Sets]) -> list[Sets]:
     """A number for each set of each concept: its label, if all labels are such numbers."""
     pairs = dict.fromkeys((word.concept, label) for word in words for label in word.cognates)
     if len({label for _, label in pairs if _POSITIVE.fullmatch(label)}) == len(pairs):
@@ -121,7 +121,7 @@ def _numbered(words: Sequence[Word], sets: list[Sets]) -> list[Sets]:
     return [tuple(number.get((word.concept, label), "") for label in own) for word, own in rows]
 
 
-def _with_other_columns(own: Cells, wordlist: Wordlist, reserved: Collection[str] = ()) -> Cells:
+def with_other_columns(own: Cells, wordlist: Wordlist, reserved: Collection[str] = ()) -> Cells:
     """With alignments, annotations and attributes, and without empty columns."""
     words = wordlist.words
     columns = {name: cells for name, cells in own.items() if any(cells)}

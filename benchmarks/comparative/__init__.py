@@ -1,0 +1,1 @@
+"""The comparative method: training its classifiers, and scoring it against experts and LingPy."""

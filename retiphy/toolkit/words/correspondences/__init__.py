@@ -1,0 +1,15 @@
+"""Sound correspondences learned from a wordlist, and what follows from them.
+
+lexicon      the words as arrays, in an order that no name affects
+pairwise     kernels: align two words, score their columns, sum up the alignment
+model        `Correspondences`: counts for the family and for each two languages
+cognacy      the probability that two words are cognate, given the rest of the list
+multiple     the alignment of a whole cognate set
+parameters   the constants, and what training has fixed
+"""
+
+from retiphy.toolkit.words.correspondences.cognacy import cognate_probabilities
+from retiphy.toolkit.words.correspondences.model import Correspondences
+from retiphy.toolkit.words.correspondences.multiple import align_words
+
+__all__ = ["Correspondences", "align_words", "cognate_probabilities"]
