@@ -13,6 +13,7 @@ _RANGE = re.compile(rf"({_NUMBER})? *(\.{{2,3}}|…|[-–—]|to) *({_NUMBER})?"
 _BOUND = re.compile(rf"([<>≤≥])=? *({_NUMBER})")
 _CALL = re.compile(rf"(?:({_NUMBER}) *\+ *)?([a-z_ -]+?) *\((.*)\)(?: *\+ *({_NUMBER}))?")
 _UNIT = re.compile(r" *(?:years?|yrs?)? *(?:y?bp|ago)?$")
+_THOUSANDS_OR_FRACTION = re.compile(r"(?<!\d)(?<!\d\.)[1-9]\d?\.\d\d0(?![\de])")
 _NAMES = {"sigma": "sd", "s": "sd", "sdlog": "sd", "m": "mu", "meanlog": "mu"}
 # No age is e^25, so a first argument beyond this was meant in years.
 _LARGEST_LOG = 25
@@ -20,6 +21,9 @@ _LARGEST_LOG = 25
 
 def parse_age(written: str) -> Density:
     text = _UNIT.sub("", " ".join(written.casefold().split()), count=1)
+    if unclear := _THOUSANDS_OR_FRACTION.search(text):
+        whole, fraction = unclear[0].replace(".", ""), unclear[0].rstrip("0").rstrip(".")
+        raise InputError(f"{unclear[0]} could be {whole} or {fraction}; write one of those")
     age = None
     if re.fullmatch(_NUMBER, text):
         age = Density(low=_number(text), high=_number(text))

@@ -1,17 +1,19 @@
 """From the options to a posterior, and from that to a sample that is honest about its quality."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from math import inf
 
 import numpy as np
 
-from retiphy import CharacterMatrix, Context, NotApplicable, Tree
+from retiphy import CharacterMatrix, Context, InputError, NotApplicable, Table, Tree
 from retiphy.plugins.dating import SamplingOptions
 from retiphy.plugins.dating.calibrations import from_settings, from_table
 from retiphy.plugins.dating.description import model_sentences, run_sentences
 from retiphy.toolkit import counted, listing
 from retiphy.toolkit.likelihood import Sites
-from retiphy.toolkit.sampling import Model, Posterior, Sample, sample
+from retiphy.toolkit.sampling import Conflict, Model, Posterior, Sample, sample
 
 _LEAST_PRESENT = {"none": 0, "absent": 1, "unique": 2}
 # Among fewer sets, there may be no unique one by chance.
@@ -25,7 +27,8 @@ def posterior_of(
     rows = [*from_table(table, taxa, context)] if table else []
     rows += from_settings(taxa, backbone, context)
     model = Model(options.model == "covarion", options.clock == "relaxed", coalescent=True)
-    posterior = Posterior(taxa, _sites(characters, options, context), model, tuple(rows))
+    with _blaming(table):
+        posterior = Posterior(taxa, _sites(characters, options, context), model, tuple(rows))
     if options.tree_prior == "yule" or (
         options.tree_prior == "auto" and not posterior.has_ancient_taxa
     ):
@@ -35,7 +38,8 @@ def posterior_of(
 
 
 def draw_sample(posterior: Posterior, options: SamplingOptions, context: Context) -> Sample:
-    drawn = sample(posterior, context, options.min_ess, options.max_sweeps, options.checkpoint)
+    with _blaming(options.calibrations):
+        drawn = sample(posterior, context, options.min_ess, options.max_sweeps, options.checkpoint)
     convergence, chains = drawn.convergence, f"{drawn.chains} chains of {drawn.sweeps:,} sweeps"
     context.note(_description(posterior))
     faults = convergence.shortfalls(options.min_ess)
@@ -52,6 +56,14 @@ def draw_sample(posterior: Posterior, options: SamplingOptions, context: Context
             f"of at most {convergence.clade_error:.3f}. The first {drawn.burn_in:.0%} was dropped."
         )
     return drawn
+
+
+@contextmanager
+def _blaming(table: Table | None) -> Iterator[None]:
+    try:
+        yield
+    except Conflict as error:
+        raise InputError(error.message, table.path if table else None) from None
 
 
 def _sites(characters: CharacterMatrix, options: SamplingOptions, context: Context) -> Sites:

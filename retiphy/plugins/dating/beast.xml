@@ -3,6 +3,8 @@
 <distr spec="beast.base.inference.distribution.Uniform" lower="{{ d.low }}" upper="{{ d.high if d.high < inf else 'Infinity' }}"/>
 {%- elif d.family == "exponential" %}
 <distr spec="Exponential" mean="{{ d.center }}"/>
+{%- elif d.family == "inverse-exponential" %}
+<distr spec="InverseGamma" alpha="1" beta="{{ d.center }}"/>
 {%- elif d.family == "normal" %}
 <distr spec="Normal" mean="{{ d.center }}" sigma="{{ d.sd }}"/>
 {%- else %}

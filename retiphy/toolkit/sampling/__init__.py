@@ -5,7 +5,7 @@ Modules whose names begin with an underscore hold the compiled parts: the state,
 tree priors, the moves, their schedule and the loop that runs it.
 """
 
-from retiphy.toolkit.sampling.calibrations import Calibration
+from retiphy.toolkit.sampling.calibrations import Calibration, Conflict
 from retiphy.toolkit.sampling.diagnostics import clade_error, effective_size, scale_reduction
 from retiphy.toolkit.sampling.model import Density, Model, Priors
 from retiphy.toolkit.sampling.posterior import Posterior
@@ -15,6 +15,7 @@ from retiphy.toolkit.sampling.summary import summary_tree
 
 __all__ = [
     "Calibration",
+    "Conflict",
     "Convergence",
     "Density",
     "Draw",

@@ -17,8 +17,8 @@ from retiphy.toolkit.sampling._state import (
 )
 from retiphy.toolkit.sampling._tree_priors import coalescent_density, yule_density
 
-FAMILIES = "uniform", "exponential", "normal", "lognormal"
-UNIFORM, EXPONENTIAL, NORMAL, LOGNORMAL = range(4)
+FAMILIES = "uniform", "exponential", "inverse-exponential", "normal", "lognormal"
+UNIFORM, EXPONENTIAL, INVERSE_EXPONENTIAL, NORMAL, LOGNORMAL = range(5)
 _DENSITY = [("family", "i8"), *((name, "f8") for name in ("low", "high", "center", "sd", "offset"))]
 DENSITY = np.dtype(_DENSITY)
 # Its taxa are members[start:stop]. `looseness` is its age's spread as a share of the age.
@@ -48,6 +48,8 @@ def _density(density: Records, value: float) -> float:
         return 0.0
     if family == EXPONENTIAL:
         return float(-value / center)
+    if family == INVERSE_EXPONENTIAL:
+        return float(-center / value - 2 * log(value))
     if family == NORMAL:
         return float(-(((value - center) / sd) ** 2) / 2)
     logged = log(value - density["offset"])

@@ -35,11 +35,24 @@ class Calibration:
         return len(self.taxa) == 1 and not self.stem and self.age is not None
 
 
-def conflict(rows: Sequence[Calibration], reason: str) -> InputError:
+class Conflict(InputError):
+    """Calibrations that no tree can satisfy.
+
+    Args:
+        message: Names them, and says why.
+        path: The file that they came from.
+        line: The place in it.
+
+    >>> issubclass(Conflict, InputError)
+    True
+    """
+
+
+def conflict(rows: Sequence[Calibration], reason: str) -> Conflict:
     names = list(dict.fromkeys(row.name or "an unnamed calibration" for row in rows))
     if len(names) == 1:
-        return InputError(f"the calibration in {names[0]} cannot hold: {reason}")
-    return InputError(
+        return Conflict(f"the calibration in {names[0]} cannot hold: {reason}")
+    return Conflict(
         f"the calibrations in {', '.join(names[:-1])} and {names[-1]} conflict: {reason}"
     )
 

@@ -16,7 +16,8 @@ class Density:
         family: Its shape. A uniform one with `low == high` is a single value.
         low: The least value.
         high: The greatest value.
-        center: The mean or, for a log-normal, the mean of the logarithm.
+        center: The mean. For a log-normal, it is the mean of the logarithm; for an inverse
+            exponential, one over the mean of the inverse.
         sd: The standard deviation; for a log-normal, that of the logarithm.
         offset: Added to a log-normal.
 
@@ -24,7 +25,9 @@ class Density:
     (700.0, 1000.0)
     """
 
-    family: Literal["uniform", "exponential", "normal", "lognormal"] = "uniform"
+    family: Literal["uniform", "exponential", "inverse-exponential", "normal", "lognormal"] = (
+        "uniform"
+    )
     low: float = 0.0
     high: float = inf
     center: float = 0.0
@@ -85,7 +88,8 @@ _BROAD = Density.lognormal(0.0, 3.0)
 class Priors:
     """The priors of the parameters. Time is in units of the oldest calibration.
 
-    Those of the clock and birth rates are nearly flat where data put them, as BEAST's are.
+    That of the clock rate is nearly flat. That of the birth rate makes the Yule prior nearly flat
+    in the scale of time, so that a single calibration keeps its own density.
 
     Args:
         presence: The share of time for which a character is present.
@@ -107,7 +111,7 @@ class Priors:
     clock_rate: Density = Density("exponential", center=10.0)
     clock_spread: Density = Density("exponential", center=1 / 3)
     meaning_spread: Density = Density("exponential", center=1.0)
-    birth_rate: Density = Density("exponential", center=100.0)
+    birth_rate: Density = Density("inverse-exponential", center=0.1)
     population: Density = _BROAD
 
 

@@ -1,5 +1,6 @@
 from math import inf, log
 
+import numpy as np
 import pytest
 
 import retiphy
@@ -86,6 +87,19 @@ def test_a_table_of_two_columns_dates_tips_groups_and_the_root(family, table):
     assert age_of(result, *family.tree.taxa) == 5000
 
 
+def test_a_thousands_mark_is_never_taken_for_a_decimal_one(family, table):
+    assert age_of(prior(family, table('Old Elm,"1,250",,')), "Old Elm") == 1250
+    with pytest.raises(InputError, match=r"row 2: 1\.250 could be 1250 or 1\.25"):
+        prior(family, table("Old Elm;1.250", header="taxa;age"))
+
+
+def test_the_prior_gives_a_single_calibration_back(family, table, tmp_path):
+    trace = tmp_path / "prior.log"
+    prior(family, table("root,2000..6000,,"), trace=trace, max_sweeps=None, min_ess=2000)
+    ages = np.genfromtxt(trace, names=True)["root_age"]
+    assert np.percentile(ages, [25, 50, 75]) == pytest.approx([3000, 4000, 5000], abs=200)
+
+
 def test_a_stem_dates_the_node_above(family, table):
     tree = prior(family, table("Ash+Birch,,,", "Ash+Birch+Cedar,,,", "Ash+Birch,700,stem,")).value
     assert tree.annotations["age"][tree.common_ancestor(["Ash", "Cedar"])] == 700
@@ -105,7 +119,7 @@ def test_an_ancestor_s_age_never_passes_to_the_one_descendant_left(family, table
         (["Ash,old,,"], "row 2: 'old' is not an age"),
         (
             ["root,..900,,", "Fir+Gum,,,", "Ash,1000,,"],
-            r"row 2 \(root\) and row 4 \(Ash\) conflict",
+            r"calibrations.csv: .* row 2 \(root\) and row 4 \(Ash\) conflict",
         ),
         (["root,900,stem,"], "the root has no stem"),
     ],

@@ -12,6 +12,8 @@ from retiphy.plugins.formats.tables.sheet import Columns, Sheet
 from retiphy.toolkit import are_arcs, distinct_names
 
 _WHOLE = re.compile(r"0|-?[1-9]\d{0,17}")
+# An age of 1,250 is seldom 1.25, so it stays as written, for whoever reads the ages to judge.
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[,.]\d{3}")
 _TEXT = (
     *(*usual.TAXON, *usual.NAME, *usual.CONCEPT),
     *("form", "group", "recipient", "donor", "grapheme", "ipa"),
@@ -40,6 +42,8 @@ def _typed(name: str, cells: list[str]) -> Sequence[object]:
     """Numbers where a whole column has them; a code such as 007 stays text."""
     given = [cell for cell in cells if cell]
     if name.casefold() in _TEXT or not all(map(is_number, given)):
+        return cells
+    if name.casefold() == "age" and any(map(_THOUSANDS.fullmatch, given)):
         return cells
     if all(map(_WHOLE.fullmatch, given)):
         return [int(cell) if cell else None for cell in cells]
