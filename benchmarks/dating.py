@@ -98,7 +98,7 @@ def race(folder: Path, options: argparse.Namespace) -> None:
         "japonic": modern_japonic(folder),
     }.items():
         trace, start = folder / f"{name}.log", folder / f"{name}.nwk"
-        settings = "--calibrations", table, "--threads", 1, "--trace", trace
+        settings = "--calibrations", table, "--clock", "relaxed", "--threads", 1, "--trace", trace
         tree, cost = dated_tree(folder / f"{name}.json", matrix, *settings)
         start.write_text(retiphy.to_newick(retiphy.Tree(tree.parent, tree.length, taxa=tree.taxa)))
         script = [sys.executable, reference_folder() / "beast_xml.py", matrix, table, start, "1"]
@@ -169,6 +169,7 @@ def coverage(folder: Path, options: argparse.Namespace) -> None:
         ]
         rows += [{"taxa": tree.taxa[leaf], "age": ages[leaf]} for leaf in np.flatnonzero(leaf_ages)]
         settings = {"calibrations": retiphy.Table(rows), "trace": trace, "min_ess": 50}
+        settings["clock"] = "relaxed"
         found = retiphy.run("dated-tree", characters, **settings).value
         for node in range(len(tree.taxa), len(ages)):
             low, high = found.annotations["interval"][node]

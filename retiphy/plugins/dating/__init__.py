@@ -25,8 +25,10 @@ class SamplingOptions:
     model: Literal["binary", "covarion"] = option(
         "covarion", "How sets are gained and lost: at one rate, or in a slow and a fast mode."
     )
-    clock: Literal["strict", "relaxed"] = option(
-        "relaxed", "One rate for all branches, or a log-normal rate for each."
+    clock: Literal["auto", "strict", "relaxed"] = option(
+        "auto",
+        "One rate for all branches, or a log-normal rate for each. auto is relaxed if at least "
+        "three ages are calibrated.",
     )
     rates: Literal["by-meaning", "equal"] = option(
         "by-meaning", "Whether each meaning, where there are meanings, has a rate of its own."

@@ -13,11 +13,12 @@ from retiphy.plugins.dating.calibrations import from_settings, from_table
 from retiphy.plugins.dating.description import model_sentences, run_sentences
 from retiphy.toolkit import counted, listing
 from retiphy.toolkit.likelihood import Sites
-from retiphy.toolkit.sampling import Conflict, Model, Posterior, Sample, sample
+from retiphy.toolkit.sampling import Calibration, Conflict, Model, Posterior, Sample, sample
 
 _LEAST_PRESENT = {"none": 0, "absent": 1, "unique": 2}
 # Among fewer sets, there may be no unique one by chance.
 _SURELY_WITHOUT_UNIQUE = 100
+_AGES_TO_RELAX = 3
 
 
 def posterior_of(
@@ -26,7 +27,7 @@ def posterior_of(
     taxa, table = characters.taxa, options.calibrations
     rows = [*from_table(table, taxa, context)] if table else []
     rows += from_settings(taxa, backbone, context)
-    model = Model(options.model == "covarion", options.clock == "relaxed", coalescent=True)
+    model = Model(options.model == "covarion", _is_relaxed(rows, options, context), coalescent=True)
     with _blaming(table):
         posterior = Posterior(taxa, _sites(characters, options, context), model, tuple(rows))
     if options.tree_prior == "yule" or (
@@ -64,6 +65,18 @@ def _blaming(table: Table | None) -> Iterator[None]:
         yield
     except Conflict as error:
         raise InputError(error.message, table.path if table else None) from None
+
+
+def _is_relaxed(rows: list[Calibration], options: SamplingOptions, context: Context) -> bool:
+    if options.clock != "auto":
+        return options.clock == "relaxed"
+    if sum(bool(row.age and row.age.high > 0) for row in rows) >= _AGES_TO_RELAX:
+        return True
+    context.note(
+        "Under three ages are calibrated, too few to tell a fast lineage from an old one, so the "
+        "clock is strict. If rates differ, its intervals are too narrow; see --clock relaxed."
+    )
+    return False
 
 
 def _sites(characters: CharacterMatrix, options: SamplingOptions, context: Context) -> Sites:

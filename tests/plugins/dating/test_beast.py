@@ -24,7 +24,7 @@ CALIBRATIONS = (
     [
         ({"unseen": "unique"}, [*CALIBRATIONS, "Old Elm,600,,", "Gum,100..300,,"]),
         ({"model": "binary", "clock": "strict", "rates": "equal"}, CALIBRATIONS),
-        ({"model": "binary", "unseen": "none"}, []),
+        ({"model": "binary", "clock": "relaxed", "unseen": "none"}, []),
     ],
 )
 def test_beast_finds_the_same_likelihood(family, table, tmp_path, options, rows):

@@ -77,7 +77,7 @@ def test_an_interrupted_run_resumes_to_the_same_result(family, tmp_path, monkeyp
     assert begun == [0, 50, 100, 200, 200]
     assert resumed.value.annotations == whole.value.annotations
     with pytest.raises(InputError, match="checkpoint is of other data"):
-        dated(family, checkpoint=checkpoint, clock="strict")
+        dated(family, checkpoint=checkpoint, clock="relaxed")
 
 
 def test_another_file_is_not_taken_for_a_checkpoint(family, tmp_path):
@@ -137,6 +137,11 @@ def test_compare_dates_every_network_s_events(table):
     assert {age for window in windows for age in window} <= {
         float(f"{age:.10g}") for age in tree.annotations["age"].values()
     }
+
+
+def test_chuvash_branches_first(data):
+    tree = retiphy.run("dated-tree", data / "turkic/cldf", max_sweeps=200).value
+    assert tree.parent[tree.position["Chuvash"]] == tree.root
 
 
 def test_dravidian_agrees_with_beast(data, reference):
