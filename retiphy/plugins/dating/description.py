@@ -6,6 +6,16 @@ from retiphy.toolkit import listing
 from retiphy.toolkit.sampling import Calibration, Density, Posterior, Sample
 
 _UNSEEN = ("", "absent in every taxon", "present in fewer than two taxa")
+_PARAMETERS = {
+    "presence": "the frequency of presence",
+    "slow_rate": "the relative rate of the slow mode",
+    "switch_rate": "the rate of switching",
+    "clock_rate": "the clock rate",
+    "clock_spread": "the standard deviation of the branches' log rates",
+    "meaning_spread": "the standard deviation of the meanings' log rates",
+    "birth_rate": "the birth rate",
+    "population": "the population size",
+}
 
 
 def model_sentences(posterior: Posterior) -> str:
@@ -15,20 +25,9 @@ def model_sentences(posterior: Posterior) -> str:
     rates = f"a log-normal rate for each of {sites.classes} meanings" * by_meaning or "equal rates"
     clock = "an uncorrelated log-normal relaxed clock" if model.relaxed else "a strict clock"
     unseen = f" The likelihood was corrected for unrecorded characters {_UNSEEN[sites.least]}."
-    parameters = {
-        "presence": ("the frequency of presence", True),
-        "slow_rate": ("the relative rate of the slow mode", model.covarion),
-        "switch_rate": ("the rate of switching", model.covarion),
-        "clock_rate": ("the clock rate", True),
-        "clock_spread": ("the standard deviation of the branches' log rates", model.relaxed),
-        "meaning_spread": ("that of the meanings' log rates", by_meaning),
-        "birth_rate": ("the birth rate", not model.coalescent),
-        "population": ("the population size", model.coalescent),
-    }
     priors = [
-        f"{name}, {_density(posterior.prior(parameter))}"
-        for parameter, (name, used) in parameters.items()
-        if used
+        f"{_PARAMETERS[name]}, {_density(posterior.prior_of(name))}"
+        for name in posterior.parameters
     ]
     return (
         "The data were ignored, so that the result is the prior. "
@@ -77,6 +76,8 @@ def _density(density: Density) -> str:
         return f"uniform from {low} to {high}" if density.high < inf else f"at least {low}"
     if density.family == "exponential":
         return f"exponential with mean {center}"
+    if density.family == "inverse-exponential":
+        return f"one over an exponential with mean {_number(1 / density.center)}"
     if density.family == "normal":
         return f"normal with mean {center} and standard deviation {_number(density.sd)}"
     offset = f"{_number(density.offset)} plus " * bool(density.offset)
