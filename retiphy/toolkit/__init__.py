@@ -6,6 +6,7 @@ only from code that a declaration names as "module:function".
 Attributes:
     Bools, Floats, Ints: The types of NumPy arrays, the last two of 64 bits.
     Clades: The type of what `named_clades` gives: the taxa of each name.
+    ENOUGH_PROBABILITY: The support from which a tested event is supported.
     GAP, MISSING: The two unknown states of a `CharacterMatrix`.
     LIKE_PARENT, SAME_RECIPIENT: The least Jaccard index at which two parents are alike, and at
         which two events have one recipient.
@@ -25,6 +26,7 @@ from retiphy.core.basics.options import NoOptions, build
 from retiphy.core.basics.progress import progress
 from retiphy.core.basics.threads import in_threads
 from retiphy.core.basics.wording import counted, keeping_full_lists, listing, percent, shortened
+from retiphy.core.comparison.agreement import ENOUGH_PROBABILITY
 from retiphy.core.data import GAP, MISSING, Bools, Floats, Ints
 from retiphy.core.data.base import distinct_names, present
 from retiphy.core.data.bundle import parts_of
@@ -52,6 +54,7 @@ from retiphy.toolkit.declaring import WILLEMS, joining_memory, needs_cognates, n
 from retiphy.toolkit.rooting import at_midpoint, at_outgroup, on_edge, rooted
 
 __all__ = [
+    "ENOUGH_PROBABILITY",
     "GAP",
     "LIKE_PARENT",
     "MAX_FILE_BYTES",

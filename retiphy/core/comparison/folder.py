@@ -8,13 +8,14 @@ from typing import Any
 from retiphy.core.basics.progress import progress
 from retiphy.core.comparison.outcomes import chosen_methods
 from retiphy.core.data import Data
-from retiphy.core.files import ResultsFolder, can_write, render
+from retiphy.core.data.bundle import parts_of
+from retiphy.core.files import DrawOptions, ResultsFolder, can_write, render
 from retiphy.core.registry.contracts import Format
 from retiphy.core.registry.installed import installed
 from retiphy.core.running.analysis import Analysis
 from retiphy.core.running.result import Result
 
-SUMMARY = "summary.json"
+SUMMARY, MAP = "summary.json", "map.svg"
 
 
 def results_folder(path: Path) -> ResultsFolder:
@@ -25,24 +26,27 @@ def check_folder(folder: ResultsFolder, analysis: Analysis, methods: Sequence[st
     """Refuse before the analysis if it might not be possible to save it."""
     chosen = chosen_methods(analysis, methods)
     names = [name for method in chosen for name, _ in _method_files(method.name, method.gives)]
+    names += [MAP] * any(part.coordinates for part in parts_of(analysis.data))
     folder.check([*names, *dict(_reports()), SUMMARY], analysis.provenance().inputs)
 
 
 def render_all(
-    comparison: object, results: Mapping[str, Result[Any]]
+    comparison: object, results: Mapping[str, Result[Any]], mapped: Result[Any] | None
 ) -> tuple[dict[str, bytes], list[str]]:
-    """Each method's files and the reports, and why any of them could not be made."""
+    """Each method's files, the map and the reports, and why any of them could not be made."""
     planned: dict[str, tuple[object, Format]] = {
         name: (result, format)
         for method, result in results.items()
         for name, format in _method_files(method, type(result.value))
     }
+    planned |= {MAP: (mapped, installed().formats["svg"])} if mapped else {}
     planned |= {name: (comparison, format) for name, format in _reports()}
     files, faults = {}, []
     with progress("writing", len(planned)) as advance:
         for name, (subject, format) in planned.items():
             try:
-                files[name] = render(subject, format)
+                options = DrawOptions(layout="map" if name == MAP else "auto")
+                files[name] = render(subject, format, options)
             except Exception as error:
                 faults.append(f"could not make {name}: {error}")
             advance(1)

@@ -19,7 +19,8 @@ from retiphy.core.comparison.folder import SUMMARY, render_all, results_folder
 from retiphy.core.comparison.outcomes import Outcome, run_methods
 from retiphy.core.comparison.sentences import Wording
 from retiphy.core.comparison.terms import terms_for
-from retiphy.core.data import Data
+from retiphy.core.data import Data, Network
+from retiphy.core.data.bundle import parts_of
 from retiphy.core.data.frames import new_frame
 from retiphy.core.files import ResultsFolder, render
 from retiphy.core.files.json import SCHEMA, to_json
@@ -106,6 +107,23 @@ class Comparison:
         return conclusions.conclusion(self.outcomes, self.reticulations)
 
     @property
+    def map_method(self) -> str | None:
+        """The method whose events the map shows: that of the best event, or one that tests them."""
+        held = [next(iter(r.reports)) for r in self.reticulations if r.verdict != "unsupported"]
+        tests = [o.method.name for o in self.outcomes if o.method.calibrated]
+        networks = {name for name, r in self.results.items() if isinstance(r.value, Network)}
+        return next((name for name in held + tests if name in networks), None)
+
+    @property
+    def map(self) -> Result[Any] | None:
+        """What to draw with `layout="map"`; None if no taxon has coordinates."""
+        if not (placed := [part for part in parts_of(self.data) if part.coordinates]):
+            return None
+        if (method := self.map_method) and (result := self[method]).value.coordinates:
+            return replace(result, findings=(f"Method: {method}.", *result.findings))
+        return Result(placed[0], groups=self.groups)
+
+    @property
     def status(self) -> int:
         """The exit status: 0 unless a method failed."""
         return max((o.error.status for o in self.outcomes if o.error and o.failed), default=0)
@@ -147,7 +165,7 @@ class Comparison:
 
     def save(self, folder: ResultsFolder, note: Callable[[str], object] = warn) -> list[Path]:
         """Like `write`, for a folder that was checked before the analysis."""
-        files, faults = render_all(self, self.results)
+        files, faults = render_all(self, self.results, self.map)
         files[SUMMARY] = msgspec.json.format(to_json(self.to_dict()), indent=1)
         for sentence in folder.replace(files, self.history.inputs):
             note(sentence)

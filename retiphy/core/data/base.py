@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -17,6 +16,7 @@ from retiphy.core.basics.errors import InvalidData, unknown
 from retiphy.core.basics.wording import counted
 from retiphy.core.data.frames import new_frame
 from retiphy.core.data.masks import members
+from retiphy.core.data.places import AXES, column_for, degrees
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -120,14 +120,12 @@ class Data:
     @property
     def coordinates(self) -> dict[str, tuple[float, float]]:
         """Latitude and longitude in degrees, for the taxa whose attributes give both."""
-        columns = {name.casefold(): values for name, values in self.attributes.items()}
-        north, east = columns.get("latitude", {}), columns.get("longitude", {})
+        north, east = (self.attributes.get(column_for(a, self.attributes) or "", {}) for a in AXES)
         places = {}
         for taxon in self.taxa:
-            with suppress(KeyError, ValueError):
-                y, x = (float(str(column[taxon]).replace(",", ".")) for column in (north, east))
-                if abs(y) <= 90 and abs(x) <= 360:
-                    places[taxon] = y, x
+            y, x = degrees("latitude", north.get(taxon)), degrees("longitude", east.get(taxon))
+            if y is not None and x is not None:
+                places[taxon] = y, x
         return places
 
     @cached_property

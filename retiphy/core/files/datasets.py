@@ -9,6 +9,8 @@ from importlib.resources import files
 from pathlib import Path
 from warnings import warn
 
+from platformdirs import user_cache_path
+
 from retiphy.core.basics.errors import InputError, RetiphyError, unknown
 from retiphy.core.basics.progress import progress
 from retiphy.core.basics.threads import in_threads
@@ -83,7 +85,7 @@ def fetch(
     """
     import pooch
 
-    cache = Path(os.environ.get("RETIPHY_CACHE") or pooch.os_cache("retiphy"))
+    cache = cache_folder()
     folder = (root or cache) / dataset.name
     mirror = mirror or os.environ.get("RETIPHY_MIRROR") or GITHUB
     pooch.get_logger().setLevel(logging.WARNING)
@@ -126,3 +128,7 @@ def _download(dataset: Dataset, file: str, folder: Path, mirror: str) -> None:
         raise RetiphyError(f"could not download {url} ({cause}); see --mirror") from None
     except ValueError:
         raise RetiphyError(f"{url} does not have the pinned checksum, so it was not kept") from None
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("RETIPHY_CACHE") or user_cache_path("retiphy"))

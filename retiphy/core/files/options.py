@@ -17,9 +17,10 @@ class DrawOptions:
     """What the user asks of a figure. Every writer gets them.
 
     Args:
-        layout: "auto", or one of the kind's `layouts`.
+        layout: "auto", "map", or one of the kind's `layouts`.
         lengths: Whether to draw edges to scale; None for where that has meaning.
         support: Whether to show the support of branches and splits.
+        unsupported: Whether to draw a network's unsupported events beside its others.
         tree: The trees of a set to draw, by name or else by number.
         title: A heading.
         dpi: A PNG file's pixels per inch.
@@ -28,11 +29,12 @@ class DrawOptions:
     300
     """
 
-    layout: Literal["auto", "rectangular", "circular", "unrooted", "outline"] = option(
-        "auto", "The layout of a tree or network. An outline is a split network's boundary."
+    layout: Literal["auto", "rectangular", "circular", "unrooted", "outline", "map"] = option(
+        "auto", "An outline is a split network's boundary. A map needs coordinates."
     )
     lengths: bool | None = option(None, "Draw edges to scale. By default, where that has meaning.")
     support: bool = option(True, "Show the support of branches and splits.")
+    unsupported: bool = option(False, "Draw a network's unsupported events too.")
     tree: tuple[str, ...] = option((), "The trees of a set to draw, by name or else by number.")
     title: str | None = option(None, "A heading for the figure.")
     dpi: int = option(300, "A PNG file's pixels per inch.", min=10, max=2400)

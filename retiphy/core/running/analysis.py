@@ -24,8 +24,9 @@ from retiphy.core.running.inputs import as_data
 from retiphy.core.running.pipeline import Pipeline, Stage
 from retiphy.core.running.provenance import Provenance, Step
 from retiphy.core.running.result import Result
-from retiphy.core.running.selection import find_groups, resolve, select
+from retiphy.core.running.selection import resolve, select
 from retiphy.core.running.settings import Settings
+from retiphy.core.running.taxon_tables import find_groups, with_coordinates
 
 Input = Data | Result[Any] | str | PathLike[str]
 
@@ -54,6 +55,8 @@ class Analysis:
         self.data = (
             Data() if data is None else select(self._prepared(data), settings, self.notes.append)
         )
+        if settings.coordinates:
+            self.data = with_coordinates(self.data, settings.coordinates, self.notes.append)
         if settings.groups:
             groups = find_groups(self.data, settings.groups, self.notes.append)
         groups = {
@@ -83,6 +86,8 @@ class Analysis:
         plain, values = dict(settings), dict[str, Any]()
         offered = installed().shared_options().keys() & plain.keys()
         values["shared"] = {name: plain.pop(name) for name in sorted(offered)}
+        if isinstance(plain.get("coordinates"), PathLike):
+            plain["coordinates"] = fspath(plain["coordinates"])
         for name in ("groups", "backbone"):
             if isinstance(given := plain.get(name), str | PathLike):
                 plain[name] = fspath(given)
@@ -197,7 +202,8 @@ class Analysis:
         """The input's, and those that the settings name."""
         chosen = self.settings
         lists = chosen.taxa + chosen.exclude + chosen.concepts + chosen.exclude_concepts
-        named = [chosen.groups, chosen.backbone, *(n[1:] for n in lists if n.startswith("@"))]
+        named = [chosen.groups, chosen.coordinates, chosen.backbone]
+        named += [name[1:] for name in lists if name.startswith("@")]
         return [*Provenance(self.input).inputs, *map(Path, filter(None, named))]
 
     def _step_options(self) -> dict[str, dict[str, object]]:

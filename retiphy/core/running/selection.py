@@ -7,12 +7,10 @@ from pathlib import Path
 from retiphy.core.basics.errors import InputError, unknown
 from retiphy.core.basics.names import match_names
 from retiphy.core.basics.wording import counted, listing
-from retiphy.core.data import Bundle, CharacterMatrix, Data, Table, Wordlist
-from retiphy.core.data.bundle import part_of, parts_of
-from retiphy.core.files import InputFile, ReadOptions, read
+from retiphy.core.data import Bundle, CharacterMatrix, Data, Wordlist
+from retiphy.core.data.bundle import parts_of
+from retiphy.core.files import InputFile
 from retiphy.core.running.settings import Settings
-
-_GROUP_COLUMNS = ("group", "subgroup", "clade", "branch", "family")
 
 
 def select(data: Data, settings: Settings, note: Callable[[str], None]) -> Data:
@@ -44,42 +42,6 @@ def resolve(given: Iterable[str], known: Collection[str], what: str) -> list[str
     if strays := [name for name in names if name not in meant]:
         raise unknown(what, strays[0], known)
     return list(dict.fromkeys(meant.values()))
-
-
-def find_groups(data: Data, given: str, note: Callable[[str], None]) -> dict[str, str]:
-    """Each taxon's group, from a column of the input or from a table."""
-    columns = {k: v for part in (data, *parts_of(data)) for k, v in part.attributes.items()}
-    named = [values for column, values in columns.items() if column.casefold() == given.casefold()]
-    if not named and not Path(given).exists():
-        raise unknown("file or column", given, columns)
-    listed = named[0] if named else _groups_in_file(data, given, note)
-    groups = {name: str(listed[name]) for name in sorted(data.taxa) if listed.get(name)}
-    if not groups:
-        raise InputError("none of the taxa has a group here", given)
-    if missing := sorted(set(data.taxa) - groups.keys()):
-        note(f"No group is given for {listing(missing)}.")
-    return groups
-
-
-def _groups_in_file(data: Data, path: str, note: Callable[[str], None]) -> dict[str, str]:
-    """Taxa are in the column that names most of them; groups by their usual name, or next."""
-    encoding = data.source.options.get("encoding") if data.source else None
-    table = part_of(read(path, {"encoding": encoding or ReadOptions.encoding}, Table), Table)
-    for sentence in table.source.notes if table.source else ():
-        note(f"{Path(path).name}: {sentence}")
-    if len(table.columns) < 2:
-        raise InputError("expected two columns, taxon and group", path)
-    cells = {c: ["" if r.get(c) is None else str(r[c]) for r in table.rows] for c in table.columns}
-    meant = match_names((cell for names in cells.values() for cell in names), data.taxa)
-    taxa = {column: list(map(meant.get, names)) for column, names in cells.items()}
-    taxon = max(taxa, key=lambda column: len(set(taxa[column]) - {None}))
-    others = [column for column in cells if column != taxon]
-    usual = [column for name in _GROUP_COLUMNS for column in others if column.casefold() == name]
-    groups: dict[str, str] = {}
-    for name, group in zip(taxa[taxon], cells[(usual or others)[0]], strict=True):
-        if name and group and groups.setdefault(name, group) != group:
-            raise InputError(f"{name!r} is in two groups, {groups[name]!r} and {group!r}", path)
-    return groups
 
 
 def _lines(path: Path) -> list[str]:

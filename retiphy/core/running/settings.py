@@ -17,6 +17,7 @@ class Settings:
         10.0, "Leave out languages with under this percentage of the concepts.", min=0, max=100
     )
     groups: str | None = option(None, "A table of taxon and group, or a column of the input.")
+    coordinates: str | None = option(None, "A table of taxon, latitude and longitude, for a map.")
     outgroup: tuple[str, ...] = option((), "Root at these taxa, or at this group.")
     backbone: str | None = option(None, "A file with a tree to map the events onto.")
     via: tuple[str, ...] = option((), "Steps to take on the way to the method, in order.")

@@ -46,12 +46,13 @@ def add_below(scene: Scene, key: Scene) -> None:
     scene.paste(key, complex(low.real, high.imag + _GAP))
 
 
-def add_scale_bar(scene: Scene, scale: float) -> None:
+def add_scale_bar(scene: Scene, scale: float, unit: str = "") -> None:
     """Put a bar of a round length under a drawing.
 
     Args:
         scene: The drawing.
         scale: Its points to the unit.
+        unit: Its name, if it has one.
 
     >>> add_scale_bar(scene := Scene(), 100)
     >>> scene.marks[-1].text
@@ -65,7 +66,7 @@ def add_scale_bar(scene: Scene, scale: float) -> None:
         Lines(
             np.array([[0j, end], [-2j, 2j], [end - 2j, end + 2j]]), tags={"scale": f"{length:g}"}
         ),
-        Label(number(length), end + 4, size),
+        Label(f"{number(length)} {unit}".strip(), end + 4, size),
     )
     add_below(scene, bar)
 

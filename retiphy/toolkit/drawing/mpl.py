@@ -18,7 +18,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 
 from retiphy.toolkit.drawing.lettering import FAMILY, is_covered, printable
-from retiphy.toolkit.drawing.scene import Label, Lines, Points, Raster, Scene, Shapes
+from retiphy.toolkit.drawing.scene import HAIRLINE, Label, Lines, Points, Raster, Scene, Shapes
 
 _ALIGNMENT = {"start": "left", "middle": "center", "end": "right"}
 _WIDE_COVERAGE = (
@@ -78,7 +78,7 @@ def render_axes(scene: Scene, ax: Axes) -> None:
             case Lines():
                 artist = _lines(mark, ax, scaler)
             case Shapes():
-                artist = _shapes(mark, ax)
+                artist = _shapes(mark, ax, scaler)
             case Raster():
                 artist = _raster(mark, ax)
         artist.set_zorder(1 + order / len(scene.marks))
@@ -146,9 +146,12 @@ def _lines(lines: Lines, ax: Axes, scaler: _Scaler) -> Artist:
     return ax.add_artist(patch)
 
 
-def _shapes(shapes: Shapes, ax: Axes) -> Artist:
+def _shapes(shapes: Shapes, ax: Axes, scaler: _Scaler) -> Artist:
     path = _path(shapes.points, Path.LINETO)
     patch = PathPatch(path, facecolor=shapes.colour, alpha=shapes.opacity, linewidth=0, snap=False)
+    if shapes.outline:
+        patch.set(edgecolor=shapes.outline, joinstyle="round")
+        scaler.setters.append((patch.set_linewidth, HAIRLINE))
     return ax.add_artist(patch)
 
 

@@ -13,9 +13,10 @@ __all__ = ["Palette", "ramp"]
 
 # From the colour-blind-safe schemes of Okabe and Ito and of Paul Tol; the pale ones are darkened
 # until they can be read as text. No twelve colours are distinct to everyone, hence the symbols.
+# Vermilion comes late, as arrows are nearly that colour.
 _COLOURS = (
-    "#0072b2", "#d55e00", "#008a66", "#aa4499", "#332288", "#a67c00",
-    "#2b93b8", "#cc6677", "#77771f", "#117733", "#882255", "#6b6b6b",
+    "#0072b2", "#008a66", "#aa4499", "#a67c00", "#332288", "#cc6677",
+    "#2b93b8", "#77771f", "#882255", "#117733", "#d55e00", "#6b6b6b",
 )  # fmt: skip
 _SYMBOLS = tuple(
     radius * np.exp(1j * (2 * np.pi * np.arange(corners) / corners + turn))

@@ -45,6 +45,7 @@ MUTED = "#5f6873"
 FAINT = "#a0a8b2"
 ACCENT = "#c4401c"
 
+HAIRLINE = 0.4
 _MARGIN = 8.0
 _MIDLINE = 0.34  # Height of the optical middle of a line of text above its baseline.
 _BEHIND_ANCHOR = {"start": 0.0, "middle": 0.5, "end": 1.0}
@@ -82,6 +83,7 @@ class Shapes:
         points: A row of corners for each.
         colour, opacity: Of the fill.
         tags: As for `Lines`.
+        outline: The colour of a hairline around them, if any.
 
     >>> Shapes(polylines(0, 10, 10j), ACCENT).points.shape
     (1, 3)
@@ -91,6 +93,7 @@ class Shapes:
     colour: str = INK
     opacity: float = 1.0
     tags: Tags = field(default_factory=dict)
+    outline: str | None = None
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,17 @@ import numpy as np
 from PIL import Image
 
 from retiphy.toolkit.drawing.lettering import FAMILY, printable
-from retiphy.toolkit.drawing.scene import Label, Lines, Mark, Points, Raster, Scene, Shapes, Tags
+from retiphy.toolkit.drawing.scene import (
+    HAIRLINE,
+    Label,
+    Lines,
+    Mark,
+    Points,
+    Raster,
+    Scene,
+    Shapes,
+    Tags,
+)
 
 _RASTER_SIDE = 1000  # Editors that smooth images blur a cell less when it spans many pixels.
 
@@ -40,6 +50,8 @@ def _element(mark: Mark) -> str:
             return f'<path d="{path}" {style}{_opacity(mark.opacity)}{_data(mark.tags)}/>'
         case Shapes():
             style = f'fill="{mark.colour}"{_opacity(mark.opacity)}'
+            if mark.outline:
+                style += f' stroke="{mark.outline}" stroke-width="{HAIRLINE}"'
             return f'<path d="{_path(mark.points, " ", "Z")}" {style}{_data(mark.tags)}/>'
         case Label():
             return _label(mark)

@@ -1,56 +1,13 @@
 """What a network has beyond its backbone: a link for each further parent."""
 
-from dataclasses import dataclass, replace
-from math import isnan
+from collections.abc import Collection
 
-from retiphy import Event, Network
+from retiphy import Network
 from retiphy.toolkit import overlap, present
-
-_LEAST_PROMINENT, _MOST_PROMINENT, _PROMINENT_PER_TAXON = 8, 30, 0.3
-
-
-@dataclass(frozen=True)
-class Link:
-    """From node to node; or, if it is `loose`, between the middles of the edges above them."""
-
-    source: int
-    target: int
-    share: float | None
-    event: Event | None = None
-    number: int | None = None
-    """The event's position in the network's events."""
-    loose: bool = False
-    minor: bool = False
-    """One of the lesser links of a crowded network."""
-
-    @property
-    def support(self) -> float | None:
-        return self.event.support if self.event else None
-
-    @property
-    def unsupported(self) -> bool:
-        return self.event is not None and self.event.verdict == "unsupported"
-
-    @property
-    def both_ways(self) -> bool:
-        return self.event is not None and self.event.directed is False
-
-    @property
-    def strength(self) -> float:
-        """From 0 to 1: how much ink, and how much say in the order of the leaves, it deserves."""
-        if self.unsupported or self.minor:
-            return 0.15
-        return 1.0 if self.support is None else min(1.0, 0.25 + 0.75 * self.support)
+from retiphy.toolkit.drawing.links import Link, ranked
 
 
-def has_equal_parents(network: Network) -> bool:
-    """Whether nothing marks one parent as the line of descent, as in a network of clusters."""
-    edges = [edge for node in network.reticulations for edge in network.incoming[node]]
-    unmarked = all(isnan(edge.share) and not edge.length > 0 for edge in edges)
-    return bool(edges) and unmarked and not any(event.words for event in network.events)
-
-
-def links_of(network: Network, equal: bool) -> list[Link]:
+def links_of(network: Network, equal: bool, hidden: Collection[int]) -> list[Link]:
     """Strongest first: the edges outside the backbone, and the events that have no edge.
 
     Where parents are `equal`, the edge that happens to be in the backbone is a link too.
@@ -67,20 +24,15 @@ def links_of(network: Network, equal: bool) -> list[Link]:
     for number, event in enumerate(network.events):
         if number not in placed and event.node is None:
             recipient = network.mask(event.recipient)
-            target = _closest(clades, recipient, 0)
+            target = closest(clades, recipient)
             for taxa, share in event.parents[1:] or event.parents:
-                source = _closest(clades, network.mask(taxa), recipient)
+                source = closest(clades, network.mask(taxa), recipient) if taxa else None
                 links.append(Link(source, target, share, event, number, loose=True))
-    links.sort(key=_importance, reverse=True)
-    room = round(_PROMINENT_PER_TAXON * len(network.taxa))
-    room = min(max(_LEAST_PROMINENT, room), _MOST_PROMINENT)
-    if equal or len(links) <= 1.5 * room:
-        return links
-    return [replace(link, minor=rank >= room) for rank, link in enumerate(links)]
+    return ranked([link for link in links if link.number not in hidden], len(network.taxa), equal)
 
 
-def _importance(link: Link) -> tuple[float, float, int]:
-    return link.strength, link.share or 0, len(link.event.words) if link.event else 0
+def closest(clades: list[int], wanted: int, ignored: int = 0) -> int:
+    return max(range(len(clades)), key=lambda node: overlap(clades[node] & ~ignored, wanted))
 
 
 def _events_by_node(network: Network, clades: list[int]) -> dict[int, int]:
@@ -95,7 +47,3 @@ def _events_by_node(network: Network, clades: list[int]) -> dict[int, int]:
                     number_at[node] = number
                     break
     return number_at
-
-
-def _closest(clades: list[int], wanted: int, ignored: int) -> int:
-    return max(range(len(clades)), key=lambda node: overlap(clades[node] & ~ignored, wanted))

@@ -7,52 +7,65 @@ from math import isnan
 import numpy as np
 
 from retiphy import DrawOptions, Network
-from retiphy.plugins.kinds.figures.arrows import Arrows
-from retiphy.plugins.kinds.figures.links import has_equal_parents, links_of
+from retiphy.plugins.kinds.figures.chains import add_chains, tied_nodes
+from retiphy.plugins.kinds.figures.curves import reach, route
+from retiphy.plugins.kinds.figures.links import links_of
 from retiphy.plugins.kinds.figures.rooted import ROWS_UP_TO, Frame
 from retiphy.plugins.kinds.figures.skeleton import Skeleton
 from retiphy.plugins.kinds.figures.timeline import add_timeline, has_ages
 from retiphy.plugins.kinds.figures.trees import add_support
 from retiphy.toolkit import Bools, Floats
 from retiphy.toolkit.drawing import keys
+from retiphy.toolkit.drawing.arrows import add_arrows
 from retiphy.toolkit.drawing.lettering import name_size
+from retiphy.toolkit.drawing.links import Link, has_equal_parents, hidden_events
 from retiphy.toolkit.drawing.palette import Palette
 from retiphy.toolkit.drawing.scene import INK, Scene, line_pitch
 
 _SHORTEST_VISIBLE = 0.02  # Of the tree's depth.
 _CLEAR_OF_CROSSBAR = 9.0
 _INNER_STEP = 0.6
+_RANKED_UP_TO = 11
 
 
 def draw_network(network: Network, palette: Palette, options: DrawOptions) -> Scene:
     taxa, equal = len(network.taxa), has_equal_parents(network)
     main = [edges[0] for edges in network.incoming[:-1]]
     parent = [*(edge.parent for edge in main), -1]
-    links = links_of(network, equal)
+    scene = Scene()
+    # Where parents are equal, no edge can go without leaving a lineage in the air.
+    hidden = hidden_events(network, options.unsupported or equal, scene.notes)
+    links = links_of(network, equal, hidden)
     depth, crowded = _depths(network), any(link.minor for link in links)
-    legible = network.dated or (not equal and not crowded and _shows_arrow_ends(parent, depth))
+    legible = network.dated or (not (equal or crowded) and _shows_ends(links, parent, depth))
     wanted = legible if options.lengths is None else options.lengths
     measured = wanted and any(edge.length > 0 for edge in main)
     dated = measured and network.dated
     if not measured:
-        depth = _even_depths(parent) if crowded else _ranks(network)
+        even = not equal and (hidden or len(links) > _RANKED_UP_TO)
+        depth = _even_depths(parent, 2 + min(len(links), 30) / 5) if even else _ranks(network)
     skeleton = Skeleton(network.taxa, parent, depth, frozenset(network.reticulations * equal))
-    rows = skeleton.rows([(link.source, link.target, link.strength) for link in links])
+    pulls = [(link.source, link.target, link.strength) for link in links if link.source is not None]
+    rows = skeleton.rows(pulls + tied_nodes(network))
     circular = options.layout == "circular" or (
         options.layout == "auto" and taxa > ROWS_UP_TO and not dated
     )
     size, roomy = name_size(taxa), min(32 if crowded else 24, 8 + 200 / taxa)
     pitch = max(line_pitch(network.taxa, size), 0 if circular else roomy)
-    frame = Frame.fit(skeleton, rows, pitch, min(270 + 3 * taxa, 400), circular)
+    frame = Frame.fit(
+        skeleton, rows, pitch, min(270 + 3 * taxa, 400) + min(3 * len(links), 70), circular
+    )
     if not dated and not equal:
         frame = _off_the_crossbars(frame)
-    scene, arrows = Scene(), Arrows(frame, links, equal)
+    frame, curves = route(frame, links, equal, sliding=not measured)
     frame.add_branches(scene, [INK] * len(parent), size / 9)
-    frame.add_names(scene, palette, size, arrows.reach())
-    arrows.add_to(scene, size)
+    frame.add_names(scene, palette, size, names_from := reach(frame, curves))
+    add_chains(scene, frame, network, names_from)
+    add_arrows(scene, links, curves, size, equal)
     if options.support and not equal:
         support = np.array([*(edge.support for edge in main), np.nan])
-        add_support(scene, frame, np.where(_passing(parent), np.nan, support), size - 2, {})
+        support[_passing(parent)] = np.nan
+        add_support(scene, frame, support, size - 2, {}, _measure(network, support))
     if dated and has_ages(network) and not circular:
         add_timeline(scene, frame, network, size - 1)
     else:
@@ -60,6 +73,13 @@ def draw_network(network: Network, palette: Palette, options: DrawOptions) -> Sc
     if measured and any(edge.length < 0 for edge in main):
         scene.notes.append(keys.NEGATIVE_LENGTHS)
     return scene
+
+
+def _measure(network: Network, support: Floats) -> str:
+    """A bootstrap or another backbone puts its own support in place of concordance factors."""
+    factors = [edge["factor"] for edge in network.details.get("concordance", ())]
+    same = np.isclose(support[~np.isnan(support), None], factors, atol=1e-4).any(axis=1)
+    return "concordance factors" if same.all() else "support"
 
 
 def _add_scale(scene: Scene, frame: Frame, measured: bool, dated: bool, size: float) -> None:
@@ -97,14 +117,14 @@ def _ranks(network: Network) -> Floats:
     return np.asarray(height[-1] - height)
 
 
-def _even_depths(parent: list[int]) -> Floats:
+def _even_depths(parent: list[int], tip: float) -> Floats:
     """Leaves in line, with the ends of arrows spread evenly along their branches.
 
     Giving each of many arrows a rank of its own would squeeze the tree out of the picture.
     """
     passing, height = _passing(parent), np.zeros(len(parent))
     for node, above in enumerate(parent[:-1]):
-        step = 0 if passing[above] else 1 if height[node] else 2
+        step = 0 if passing[above] else 1 if height[node] else tip
         height[above] = max(height[above], height[node] + step)
     for branch in _branches(parent):
         low, high = height[[branch[0], branch[-1]]]
@@ -127,9 +147,10 @@ def _branches(parent: list[int]) -> Iterator[list[int]]:
         yield branch
 
 
-def _shows_arrow_ends(parent: list[int], depth: Floats) -> bool:
+def _shows_ends(links: list[Link], parent: list[int], depth: Floats) -> bool:
     """Whether every branch on which an arrow ends is long enough to be seen."""
-    lengths = (depth[b[0]] - depth[b[-1]] for b in _branches(parent) if len(b) > 2)
+    ends = {end for link in links for end in (link.source, link.target)}
+    lengths = (depth[b[0]] - depth[b[-1]] for b in _branches(parent) if ends.intersection(b[:-1]))
     return all(length >= _SHORTEST_VISIBLE * depth.max() for length in lengths)
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retiphy.plugins.kinds.figures.placer import leaders
 from retiphy.plugins.kinds.figures.skeleton import Skeleton
 from retiphy.toolkit import Floats, Ints
 from retiphy.toolkit.drawing.palette import Palette
+from retiphy.toolkit.drawing.placer import leaders
 from retiphy.toolkit.drawing.scene import Lines, Points, Scene, polylines
 
 ROWS_UP_TO = 150
@@ -58,6 +58,13 @@ class Frame:
             down = np.linspace(starts[chosen], self.down[nodes[chosen]], count + 1, axis=1)
             bars = self.project(self.across[parents[chosen], None], down)
             scene.add(Lines(np.column_stack([bars, self.nodes[nodes[chosen]]]), colour, width))
+
+    def crossbar_points(self, step: float) -> Points:
+        """Points along the upright lines; none for a circle."""
+        nodes, parents, starts = self._crossbars()
+        bars = zip(self.across[parents], starts, self.down[nodes], strict=True)
+        points = [x + 1j * np.arange(min(ends), max(ends), step) for x, *ends in bars]
+        return np.concatenate([np.empty(0, complex), *([] if self.circular else points)])
 
     def _crossbars(self) -> tuple[Ints, Ints, Floats]:
         """Nodes, their parents, and where each one's piece of the crossbar starts.

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from retiphy import DrawOptions, InputError, SplitSystem, Tree, TreeSet
-from retiphy.plugins.kinds.figures.placer import Placer
 from retiphy.plugins.kinds.figures.rooted import ROWS_UP_TO, Frame
 from retiphy.plugins.kinds.figures.skeleton import Skeleton
 from retiphy.plugins.kinds.figures.splits import draw_splits
@@ -15,6 +14,7 @@ from retiphy.toolkit import Floats, to_rows, unknown
 from retiphy.toolkit.drawing import keys
 from retiphy.toolkit.drawing.lettering import name_size
 from retiphy.toolkit.drawing.palette import Palette
+from retiphy.toolkit.drawing.placer import Placer
 from retiphy.toolkit.drawing.scene import INK, MUTED, Label, Scene, dots, line_pitch
 from retiphy.toolkit.rooting import rooted
 
@@ -90,7 +90,12 @@ def skeleton_of(tree: Tree, measured: bool) -> Skeleton:
 
 
 def add_support(
-    scene: Scene, frame: Frame, support: Floats, size: float, names: Mapping[int, str]
+    scene: Scene,
+    frame: Frame,
+    support: Floats,
+    size: float,
+    names: Mapping[int, str],
+    measure: str = "support",
 ) -> None:
     """Numbers beside inner nodes. A circle or a long tree has no room for them, and gets dots."""
     taxa, nodes = len(frame.skeleton.taxa), frame.nodes.tolist()
@@ -100,10 +105,12 @@ def add_support(
     if frame.circular or taxa > 4 * ROWS_UP_TO:
         scene.add(dots(frame.nodes[keys.as_fractions(support) >= _WELL_SUPPORTED], 1.9, INK))
         if texts:
-            scene.notes.append(f"Dots mark branches with at least {_WELL_SUPPORTED:.0%} support.")
+            scene.notes.append(
+                f"Dots mark branches with {measure} of at least {_WELL_SUPPORTED:.0%}."
+            )
         return
     if texts:
-        scene.notes.append("Numbers on branches are support, in percent.")
+        scene.notes.append(f"Numbers on branches are {measure}, in percent.")
     if not (texts := {node: name for node, name in names.items() if node >= taxa} | texts):
         return
     placer = Placer(scene)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retiphy.plugins.kinds.figures import ring
-from retiphy.plugins.kinds.figures.placer import Placer, leaders
 from retiphy.toolkit.drawing.lettering import name_size
 from retiphy.toolkit.drawing.palette import Palette
+from retiphy.toolkit.drawing.placer import Placer, leaders
 from retiphy.toolkit.drawing.scene import (
     MUTED,
     Label,

@@ -18,6 +18,8 @@ from retiphy.toolkit.drawing.scene import (
     polylines,
 )
 
+__all__ = ["Placer", "leaders"]
+
 _TURNS = np.radians([0, 22, -22, 45, -45, 68, -68, 90, -90, 120, -120, 150, -150, 180])
 _CLEARANCE = np.array([2.0, 0.8])  # Across and down. Browsers round a line's height to pixels.
 _SAMPLE_STEP = 2.0
@@ -27,7 +29,15 @@ _NO_POINTS = np.empty(0, np.complex128)
 
 
 class Placer:
-    """Adds labels to a scene. They never touch other labels, and avoid lines where they can."""
+    """Adds labels to a scene. They never touch other labels, and avoid lines where they can.
+
+    Args:
+        scene: The drawing so far.
+
+    >>> placer = Placer(Scene([Label("Irish", 0j, 9)]))
+    >>> [placer.place_if_free(Label("Welsh", at, 9)) for at in (5, 20j)]
+    [False, True]
+    """
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
@@ -36,6 +46,13 @@ class Placer:
         self._ink = _NO_POINTS
         self._add_ink(_sample_ink(scene))
 
+    def reserve(self, centres: Points, radius: float) -> None:
+        """Let no label come within `radius` of these points."""
+        corner = radius * (1 + 1j)
+        self._boxes = np.vstack(
+            [self._boxes, _boxes(polylines(centres - corner, centres + corner))]
+        )
+
     def place(
         self,
         label: Label,
@@ -43,27 +60,33 @@ class Placer:
         gap: float,
         patience: float,
         rivals: Points = _NO_POINTS,
+        farthest: float = np.inf,
     ) -> float:
         """Put the label beside `label.at`, preferably in the direction `towards`.
 
         It goes up to `patience` points further to keep clear of lines, and of `rivals`: points
         that it could be taken to name. A leader joins it to its own point if it had to move.
-        Returns the cost of the place, which is below `patience` if it is a clean one.
+        Returns the cost of the place, which is below `patience` if it is a clean one. With no room
+        within `farthest`, the label is left out and the cost is infinite.
         """
         best: tuple[float, complex, complex] = np.inf, 0, 0
         for reach, spots, centres, boxes in self._candidates(label, towards, gap):
-            if reach > best[0]:
+            if reach > min(best[0], farthest):
                 break
+            if (blocked := self._collides(boxes)).all():
+                continue
             faults = np.minimum(self._ink_in(boxes), 9) ** 0.1
             faults += (
                 _distances(boxes, rivals).min(axis=1, initial=np.inf) < gap + min(reach, 4) - 1
             )
             faults += self._obstructed(label.at, spots, rivals)
             costs = reach + 3 * np.abs(_TURNS) + patience * faults
-            costs[self._collides(boxes)] = np.inf
+            costs[blocked] = np.inf
             if costs[pick := costs.argmin()] < best[0]:
                 best = costs[pick], spots[pick], centres[pick]
         cost, spot, centre = best
+        if cost == np.inf:
+            return cost
         self._add(_moved(label, spot, centre))
         if abs(spot - label.at) > _LEADER_FROM:
             self._scene.marks.insert(0, leaders(polylines(label.at, spot)))
@@ -97,7 +120,8 @@ class Placer:
     def _obstructed(self, start: complex, ends: Points, rivals: Points) -> Bools:
         """For each end, whether a leader to it would run through a label or a rival."""
         points = np.linspace(start, ends, 7, dtype=np.complex128, axis=1)[:, 1:].ravel()
-        near = self._boxes[_distances(self._boxes, np.array([start]))[:, 0] < abs(ends[0] - start)]
+        away = _distances(self._boxes, np.array([start]))[:, 0]
+        near = self._boxes[(away > 0) & (away < abs(ends[0] - start))]
         hits = (_distances(near, points) == 0).any(axis=0)
         hits |= (np.abs(points - rivals[:, None]) < 2.5).any(axis=0)
         return np.asarray(hits.reshape(len(ends), -1).any(axis=1))
@@ -135,7 +159,14 @@ class Placer:
 
 
 def leaders(points: Points, curved: bool = False) -> Lines:
-    """Dotted lines, which nobody can take for edges."""
+    """Dotted lines, which nobody can take for edges.
+
+    Args:
+        points, curved: As for `Lines`.
+
+    >>> leaders(polylines(0, 20)).dashes
+    (0.6, 1.5)
+    """
     return Lines(points, FAINT, 0.55, dashes=(0.6, 1.5), curved=curved)
 
 

@@ -1,0 +1,1 @@
+"""Maps of any data whose taxa have coordinates."""

@@ -1,0 +1,90 @@
+"""A network's events and dialect chains, between the places of their taxa."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from retiphy import DrawOptions, Network
+from retiphy.toolkit import counted
+from retiphy.toolkit.drawing.arrows import CHAIN_COLOURS, add_arrows, tie_line
+from retiphy.toolkit.drawing.links import Link, chains_of, has_equal_parents, hidden_events, ranked
+from retiphy.toolkit.drawing.scene import ACCENT, Lines, Points, Scene, Shapes, polylines
+
+_CLEAR_OF_SYMBOL, _FROM_OUTSIDE, _LEAST_BOW, _CHAIN_MARGIN = 3.5, 30.0, 12.0, 9.0
+_AROUND = np.exp(2j * np.pi * np.arange(48) / 48)
+
+
+def add_events(
+    scene: Scene, network: Network, places: Mapping[str, complex], size: float, options: DrawOptions
+) -> Scene:
+    """Gives the faint marks that belong beneath the names, which need not avoid them."""
+    equal, beneath = has_equal_parents(network), Scene()
+    hidden = hidden_events(network, options.unsupported, scene.notes)
+    ends: list[Points] = []
+    links = []
+    for number, event in enumerate(network.events):
+        target = len(ends)
+        ends.append(_points(event.recipient, places))
+        for taxa, share in event.parents[0 if equal else 1 :] or event.parents:
+            ends.append(_points(taxa, places))
+            if number not in hidden and len(ends[target]) and (len(ends[-1]) or not taxa):
+                links.append(Link(len(ends) - 1 if taxa else None, target, share, event, number))
+    links = ranked(links, len(places), equal)
+    everyone = np.array(list(places.values()))
+    curves = np.array([_curve(link, ends, everyone) for link in links], np.complex128)
+    add_arrows(scene, links, curves, size, equal)
+    for link in links:
+        for end in () if link.minor else {link.source, link.target}:
+            if end is not None and len(ends[end]) > 1:
+                spokes = polylines(ends[end].mean(), ends[end])
+                beneath.add(Lines(spokes, ACCENT, 0.35, 0.3, tags={"event": str(link.number)}))
+    if beneath.marks:
+        scene.notes.append("A clade stands at the middle of its taxa, with a hairline to each.")
+    if lost := len(network.events) - len(hidden) - len({link.number for link in links}):
+        scene.notes.append(f"Not drawn, for lack of coordinates: {counted(lost, 'event')}.")
+    _add_chains(beneath, network, places)
+    scene.notes += beneath.notes
+    return beneath
+
+
+def _points(taxa: Sequence[str], places: Mapping[str, complex]) -> Points:
+    """None if most are missing, as the few would then pass for the whole clade."""
+    known = [places[taxon] for taxon in taxa if taxon in places]
+    return np.array(known if 2 * len(known) >= len(taxa) else [], np.complex128)
+
+
+def _curve(link: Link, ends: list[Points], everyone: Points) -> Points:
+    """It bends to its left, so that two arrows between the same places stay apart."""
+    end = ends[link.target].mean()
+    if link.source is None:
+        starts = end + _FROM_OUTSIDE * _AROUND
+        start = starts[(1 / (1 + np.abs(starts[:, None] - everyone)) ** 2).sum(axis=1).argmin()]
+    else:
+        start = ends[link.source].mean()
+    chord = end - start
+    bend = 0 if link.source is None else min(max(0.18 * abs(chord), _LEAST_BOW), 50)
+    bow = -1j * bend * (chord / abs(chord) if chord else 1)
+    curve = np.array([start, start + chord / 4 + bow, end - chord / 4 + bow, end])
+    for tip, control, taxa in ((0, 1, link.source), (3, 2, link.target)):
+        if taxa is not None and len(ends[taxa]) == 1:
+            curve[tip] += _CLEAR_OF_SYMBOL * np.exp(1j * np.angle(curve[control] - curve[tip]))
+    return curve
+
+
+def _add_chains(scene: Scene, network: Network, places: Mapping[str, complex]) -> None:
+    for number, chain in enumerate(chains_of(network)):
+        if len(members := _points([t for t in chain.taxa if t in places], places)) < 2:
+            continue
+        outermost = members[(members[:, None] * _AROUND.conj()).real.argmax(axis=0)]
+        hull = (outermost + _CHAIN_MARGIN * _AROUND)[None, :]
+        colour = CHAIN_COLOURS[number % len(CHAIN_COLOURS)]
+        scene.add(Shapes(hull, colour, 0.11, {"chain": str(number)}))
+        for tie in chain.ties:
+            one, other = (_points(taxa, places) for taxa in tie.between)
+            if len(one) and len(other):
+                course = np.array([one.mean(), other.mean()])
+                scene.add(tie_line(course, tie.share, tie.support, number))
+        scene.notes = [
+            "A shaded area is a dialect chain; its lines are the strongest links, "
+            "wider for a larger share."
+        ]
