@@ -34,6 +34,7 @@ def add_arrows(
         size: The font size of the taxa's names.
         equal: Whether parents are equal. Their curves then have no heads, and meet in a dot.
 
+    >>> from retiphy.toolkit.drawing.links import Link
     >>> add_arrows(scene := Scene(), [Link(0, 1, 0.25)], polylines(0, 20, 40, 60), 9)
     >>> scene.marks[-1].text
     '25%'

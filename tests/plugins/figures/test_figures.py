@@ -54,8 +54,10 @@ def points_per_unit(value):
     return abs(bar.points[0, 1] - bar.points[0, 0]) / float(bar.tags["scale"])
 
 
-def shafts(network):
-    return {int(m.tags["event"]): m for m in marks(network, Lines) if m.curved and m.tags}
+def shafts(network, **options):
+    return {
+        int(m.tags["event"]): m for m in marks(network, Lines, **options) if m.curved and m.tags
+    }
 
 
 def test_paths_in_a_drawn_split_network_measure_the_split_distances_by_its_scale_bar():
@@ -108,6 +110,22 @@ def test_among_many_arrows_only_the_largest_shares_are_labelled():
     assert {text for text in texts(network) if text[-1] == "%"} == {f"{p}%" for p in range(18, 26)}
 
 
+def test_arrows_between_the_same_rows_keep_apart():
+    tree = retiphy.read("((A,B),(C,D));")
+    events = [Event(("A",), (Parent(("B",), 1 - s), Parent(("D",), s))) for s in (0.1, 0.2, 0.3)]
+    network = replace(Network.from_tree(tree), events=tuple(events))
+    middles = sorted(arrow.points[0].mean().real for arrow in shafts(network).values())
+    assert len(middles) == 3
+    assert np.diff(middles).min() > 5
+
+
+def test_concordance_factors_are_not_called_support():
+    tree = replace(random_tree(4), support=np.array([np.nan] * 4 + [0.6, 0.6, np.nan]))
+    for factor, named in ((0.6, True), (0.8, False)):
+        network = replace(Network.from_tree(tree), details={"concordance": [{"factor": factor}]})
+        assert ("are concordance factors" in " ".join(texts(network))) is named
+
+
 def test_arrows_on_a_branch_of_no_length_give_up_the_scale():
     tree = random_tree(8)
     flat = replace(tree, length=tree.length * (np.arange(15) != 5))
@@ -121,8 +139,9 @@ def test_unsupported_and_undirected_events_look_different():
     network = Network.from_tree(random_tree(10), transfers)
     first, second = network.events
     network = replace(network, events=(replace(first, verdict="unsupported"), second))
-    assert [bool(shafts(network)[event].dashes) for event in (0, 1)] == [True, False]
-    assert {m.tags["event"]: len(m.points) for m in marks(network, Shapes)} == {"0": 1, "1": 2}
+    arrows, heads = shafts(network, unsupported=True), marks(network, Shapes, unsupported=True)
+    assert [bool(arrows[event].dashes) for event in (0, 1)] == [True, False]
+    assert {m.tags["event"]: len(m.points) for m in heads} == {"0": 1, "1": 2}
 
 
 def test_an_event_without_an_edge_still_gets_one_arrow():
@@ -201,7 +220,7 @@ def test_a_set_shows_the_chosen_trees():
 
 
 def test_a_layout_that_does_not_suit_is_refused():
-    with pytest.raises(InputError, match="auto, rectangular, circular or unrooted"):
+    with pytest.raises(InputError, match="auto, rectangular, circular, unrooted or map"):
         texts(random_tree(5), layout="outline")
     with pytest.raises(InputError, match="no circular order"):
         texts(SplitSystem.from_masks({6: 1, 10: 2, 12: 3}, taxa=names(4)), layout="outline")

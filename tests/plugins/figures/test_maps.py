@@ -8,7 +8,7 @@ from matplotlib.path import Path
 
 import retiphy
 from retiphy import Data, DrawOptions, Event, InputError, Network, Parent, Result, Transfer
-from retiphy.cli import main
+from retiphy.cli.app import execute
 from retiphy.toolkit.drawing.figure import scene_of
 from retiphy.toolkit.drawing.maps.backdrop import LAND, SEA
 from retiphy.toolkit.drawing.maps.land import is_land
@@ -186,7 +186,7 @@ def test_a_table_gives_compare_and_draw_a_map(files):
     comparison.write("out")
     assert "No coordinates: D." in (files / "out/map.svg").read_text("utf-8")
     assert retiphy.read("out/nj.json").coordinates == {"A": (50, 10), "B": (51, 11), "C": (50, 13)}
-    assert main(["draw", "trees.nwk", "--coordinates", "sites.csv", "-o", "map.pdf"]) == 0
+    assert execute(["draw", "trees.nwk", "--coordinates", "sites.csv", "-o", "map.pdf"]) == 0
     assert b"Map: " in (files / "map.pdf").read_bytes()
     plain.write("out")
     assert not (files / "out/map.svg").exists()
@@ -205,6 +205,22 @@ def test_a_bad_table_is_refused(files, table, message):
     (files / "sites.csv").write_text(table)
     with pytest.raises(InputError, match=message):
         retiphy.run("nj", "trees.nwk", coordinates="sites.csv")
+
+
+def test_a_map_is_coloured_by_the_classification_and_names_a_clade_by_it():
+    tree = retiphy.read("((A,B),(C,D));")
+    event = Event(("C",), (Parent(("D",), 0.8), Parent(("A", "B"), 0.2)))
+    network = replace(Network.from_tree(tree), events=(event,))
+    network = placed(network, {"A": (0, 0), "B": (0, 2), "C": (3, 1), "D": (3, 3)})
+    branches = {"A": "Coast", "B": "Coast", "C": "Hill", "D": "Hill"}
+    labels = [
+        m
+        for m in map_of(network.with_attributes({"Branch": branches})).marks
+        if isinstance(m, Label)
+    ]
+    colour = {label.text: label.colour for label in labels}
+    assert colour["A"] == colour["B"] == colour["Coast"] != colour["C"]
+    assert [[label.text for label in labels].count(name) for name in ("Coast", "Hill")] == [2, 1]
 
 
 def test_a_map_needs_coordinates():

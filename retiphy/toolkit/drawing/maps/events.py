@@ -5,39 +5,52 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from retiphy import DrawOptions, Network
-from retiphy.toolkit import counted
+from retiphy.toolkit import Clades, counted, lineage
 from retiphy.toolkit.drawing.arrows import CHAIN_COLOURS, add_arrows, tie_line
 from retiphy.toolkit.drawing.links import Link, chains_of, has_equal_parents, hidden_events, ranked
-from retiphy.toolkit.drawing.scene import ACCENT, Lines, Points, Scene, Shapes, polylines
+from retiphy.toolkit.drawing.placer import Placer
+from retiphy.toolkit.drawing.scene import ACCENT, Label, Lines, Points, Scene, Shapes, polylines
 
 _CLEAR_OF_SYMBOL, _FROM_OUTSIDE, _LEAST_BOW, _CHAIN_MARGIN = 3.5, 30.0, 12.0, 9.0
 _AROUND = np.exp(2j * np.pi * np.arange(48) / 48)
 
 
 def add_events(
-    scene: Scene, network: Network, places: Mapping[str, complex], size: float, options: DrawOptions
+    scene: Scene,
+    network: Network,
+    places: Mapping[str, complex],
+    clades: Clades,
+    size: float,
+    options: DrawOptions,
 ) -> Scene:
     """Gives the faint marks that belong beneath the names, which need not avoid them."""
     equal, beneath = has_equal_parents(network), Scene()
     hidden = hidden_events(network, options.unsupported, scene.notes)
-    ends: list[Points] = []
+    lineages: list[Sequence[str]] = []
     links = []
     for number, event in enumerate(network.events):
-        target = len(ends)
-        ends.append(_points(event.recipient, places))
+        target = len(lineages)
+        lineages.append(event.recipient)
         for taxa, share in event.parents[0 if equal else 1 :] or event.parents:
-            ends.append(_points(taxa, places))
-            if number not in hidden and len(ends[target]) and (len(ends[-1]) or not taxa):
-                links.append(Link(len(ends) - 1 if taxa else None, target, share, event, number))
+            links.append(Link(len(lineages) if taxa else None, target, share, event, number))
+            lineages.append(taxa)
+    ends = [_points(taxa, places) for taxa in lineages]
+    located = {None, *(end for end, points in enumerate(ends) if len(points))}
+    links = [k for k in links if k.number not in hidden and {k.source, k.target} <= located]
     links = ranked(links, len(places), equal)
     everyone = np.array(list(places.values()))
     curves = np.array([_curve(link, ends, everyone) for link in links], np.complex128)
     add_arrows(scene, links, curves, size, equal)
-    for link in links:
-        for end in () if link.minor else {link.source, link.target}:
-            if end is not None and len(ends[end]) > 1:
-                spokes = polylines(ends[end].mean(), ends[end])
-                beneath.add(Lines(spokes, ACCENT, 0.35, 0.3, tags={"event": str(link.number)}))
+    shown = (end for k in links if not k.minor for end in (k.source, k.target) if end is not None)
+    groups = {lineages[end]: ends[end] for end in shown if len(lineages[end]) > 1}
+    placer = Placer(scene)
+    placer.reserve(everyone, _CLEAR_OF_SYMBOL / 2)
+    for taxa, points in groups.items():
+        beneath.add(Lines(polylines(points.mean(), points), ACCENT, 0.35, 0.3))
+        # Where it has no name of its own, the hairlines say more than a list would.
+        if (name := lineage(taxa, clades)) in clades:
+            label = Label(name, points.mean(), size - 1, colour=ACCENT)
+            placer.place(label, 0.0, gap=3, patience=15, farthest=30)
     if beneath.marks:
         scene.notes.append("A clade stands at the middle of its taxa, with a hairline to each.")
     if lost := len(network.events) - len(hidden) - len({link.number for link in links}):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from retiphy import Data, DrawOptions, InputError, Network
-from retiphy.toolkit import Floats, counted, listing
+from retiphy.toolkit import Clades, Floats, counted, listing, named_clades
 from retiphy.toolkit.drawing import keys
 from retiphy.toolkit.drawing.lettering import name_size
 from retiphy.toolkit.drawing.maps.backdrop import add_backdrop
@@ -21,7 +21,7 @@ _LEAST_AREA, _MOST_AREA, _AREA_PER_TAXON = 280.0**2, 1500.0**2, 4400.0
 _LEAST_ASPECT = 0.45
 _LEAST_KM, _LONE_PLACE_KM = 2.0, 300.0
 _RADIUS, _MARGIN = 2.4, 10 + 10j
-_NAMES_UP_TO = 1000
+_NAMES_UP_TO, _FEW_GROUPS = 1000, 12
 _PATIENCE, _FARTHEST_NAME = 28.0, 90.0
 # Ever farther from a point, and evenly around it, like the seeds of a sunflower.
 _SPIRAL = 0.4 * _RADIUS * np.sqrt(np.arange(600)) * np.exp(2.39996j * np.arange(600))
@@ -39,13 +39,15 @@ def draw_map(data: Data, groups: Mapping[str, str], options: DrawOptions) -> tup
     exact = projection.forward(north, east)
     points = _apart(exact)
     places = dict(zip(taxa, points.tolist(), strict=True))
-    scene, palette, size = Scene(), Palette(taxa, groups), name_size(len(taxa))
+    clades = named_clades(data, groups)
+    palette = Palette(data.taxa, groups or _own_groups(clades))
+    scene, size = Scene(), name_size(len(taxa))
     for taxon, at in places.items():
         symbol = palette.symbol(palette.group_of(taxon), at, _RADIUS)
         scene.add(replace(symbol, tags={"taxon": taxon}))
     beneath = Scene()
     if isinstance(data, Network):
-        beneath = add_events(scene, data, places, size, options)
+        beneath = add_events(scene, data, places, clades, size, options)
     _add_names(scene, palette, places, size - 0.5)
     scene.marks[:0] = beneath.marks
     middle = complex(exact.real.min() + exact.real.max(), exact.imag.min() + exact.imag.max()) / 2
@@ -59,6 +61,15 @@ def draw_map(data: Data, groups: Mapping[str, str], options: DrawOptions) -> tup
     if missing := sorted(set(data.taxa) - places.keys()):
         scene.notes.append(f"No coordinates: {listing(missing)}.")
     return scene, palette
+
+
+def _own_groups(clades: Clades) -> dict[str, str]:
+    """By the input's classification: its finest classes if they are few, or else its broadest."""
+    by_size = sorted(clades, key=lambda name: len(clades[name]))
+    finest = {taxon: name for name in reversed(by_size) for taxon in clades[name]}
+    if len(set(finest.values())) <= _FEW_GROUPS:
+        return finest
+    return {taxon: name for name in by_size for taxon in clades[name]}
 
 
 def _fitted(projection: Projection, north: Floats, east: Floats) -> tuple[Projection, complex]:
