@@ -76,15 +76,18 @@ class Blocks:
 
     def unlinked(self, contrasts: Contrasts) -> Self:
         """Joined into the shortest runs that are hardly correlated, as all longer ones are too."""
-        rows, run, correlations = contrasts.of_pairs(self.deviations), 1, {}
-        while len(rows) >= PARAMETERS.fewest_blocks or run == 1:
-            correlations[run] = _neighbour_correlation(rows)
-            rows, run = np.add.reduceat(rows, np.arange(0, len(rows), 2)), 2 * run
-        linked = [run for run, (r, error) in correlations.items() if r > PARAMETERS.linkage + error]
-        run = min(2 * max(linked, default=0) or 1, max(correlations))
-        if run in linked and correlations[run][0] > PARAMETERS.most_linkage:
+        rows, levels = contrasts.of_pairs(self.deviations), list[tuple[float, float]]()
+        while len(rows) >= PARAMETERS.fewest_blocks or not levels:
+            levels.append(_neighbour_correlation(rows))
+            rows = np.add.reduceat(rows, np.arange(0, len(rows), 2))
+        correlations, errors = np.array(levels).T
+        # Linkage between long runs shows between their halves too, and chance mostly does not.
+        finer = np.append(1, correlations[:-1])
+        linked = (correlations > PARAMETERS.linkage + errors) & (finer > correlations / 2)
+        if linked[-1] and min(correlations[-1], finer[-1]) > PARAMETERS.most_linkage:
             raise NotApplicable("it needs many loci, and these sites form a few long, linked runs")
-        return replace(self.joined(run), inflation=1 + 2 * max(0, correlations[run][0]))
+        level = min(len(levels) - 1, max(np.flatnonzero(linked).tolist(), default=-1) + 1)
+        return replace(self.joined(2**level), inflation=1 + 2 * max(0.0, levels[level][0]))
 
 
 def _neighbour_correlation(rows: Floats) -> tuple[float, float]:

@@ -32,6 +32,8 @@ class Parameters:
     direction: float = 6.0
     # The search starts from this many of the strongest candidates.
     starts: int = 5
+    # Taken off the z of a candidate that also moves the recipient in the tree.
+    handicap: float = 0.4
     sign_flips: int = 2000
     confidence: float = 0.95
 

@@ -4,10 +4,11 @@ Each block gives each candidate a score, whose mean is 0 if the history is right
 among all candidates is held against the largest z's when the blocks' signs are drawn at random.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import orth
 from scipy.special import ndtr
 
@@ -15,7 +16,7 @@ from retiphy.plugins.networks.gene_flow.contrasts import Whitening
 from retiphy.plugins.networks.gene_flow.fitting import Fit, Fitter, separated
 from retiphy.plugins.networks.gene_flow.history import Flow
 from retiphy.plugins.networks.gene_flow.parameters import PARAMETERS
-from retiphy.toolkit import Floats
+from retiphy.toolkit import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,22 @@ class Verdict:
     p: float
 
 
+class Candidates(NamedTuple):
+    """For one recipient: each candidate's donor as an edge, scores[candidate, block], and what is
+    taken off its z."""
+
+    donors: Ints
+    scores: NDArray[np.float32]
+    handicaps: Floats
+
+
 class Scan:
     def __init__(self, fitter: Fitter, fit: Fit) -> None:
         self.fitter, self.history = fitter, fit.history
         self.clades = list(fit.history.parent)
         weights = fitter.all_weights(fit)
         lengths = np.array([weights[fit.history.split(clade)] for clade in self.clades])
-        self.lengths = lengths + 0.02 * lengths.mean()
+        self.lengths = (lengths / (lengths.mean() or 1) + 0.02).astype(np.float32)
         self.holds = np.array([[a & b == b for a in self.clades] for b in self.clades])
         residuals = _residuals(fitter, fit)
         # Measured from 0 rather than from their mean, so that no change of signs alters it.
@@ -44,54 +54,65 @@ class Scan:
         fitted += [] if fitter.is_free(fit.saturation) else [splits]
         bases = (orth(whiten(rows).T, rcond=1e-9) for rows in fitted)
         left = [whiten.transposed(white - white @ basis @ basis.T) for basis in bases]
-        self.residuals = np.array(left, np.float32)
+        self.residuals = np.array(left, np.float32).swapaxes(1, 2)
         self.rounding = 1e-5 * np.abs(whiten.transposed(white)).max()
 
-    def scores(self, recipient: int) -> tuple[list[Flow], Floats]:
-        """scores[donor, block], scaled so that each row adds up to its z.
-
-        A flow takes the recipient across each edge on the way to the donor, and half of the
+    def candidates(self, recipient: int) -> Candidates:
+        """A flow takes the recipient across each edge on the way to the donor, and half of the
         donor's own, and gives the split that results that edge's length.
+
+        A tree often puts a hybrid between its parents. So each donor is also tried together with
+        a step of the recipient in another direction, at a handicap, since those are many.
         """
         history = self.history
         crossed = [history.split(clade ^ recipient) for clade in self.clades]
         new = history.inner_splits(frozenset(crossed)).difference(history.splits)
         edges = [i for i, c in enumerate(self.clades) if c & ~recipient and crossed[i] in new]
-        paths = (self.holds != self.holds[self.clades.index(recipient)]).astype(np.float64)
+        paths = (self.holds != self.holds[self.clades.index(recipient)]).astype(np.float32)
         np.fill_diagonal(paths, 0.5)
-        paths = (paths * self.lengths / self.lengths.max())[np.ix_(edges, edges)]
+        paths = (paths * self.lengths)[np.ix_(edges, edges)]
         columns = self.fitter.contrasts.of_splits([crossed[edge] for edge in edges])
-        scores = np.vstack([paths @ (columns.astype(np.float32) @ r.T) for r in self.residuals])
-        norms = np.linalg.norm(scores, axis=1, keepdims=True)
-        flows = [Flow(recipient, self.clades[edge]) for edge in edges]
-        return flows * len(self.residuals), scores / (norms + self.rounding)
+        alone = _scaled(paths @ (columns.astype(np.float32) @ self.residuals), self.rounding)
+        donors, steps = np.nonzero((paths == 0) & (np.count_nonzero(paths, axis=1) == 1))
+        paired = _scaled(alone[:, donors] + alone[:, steps], 1e-3)
+        handicaps = np.repeat([0, PARAMETERS.handicap], [len(edges), len(donors)])
+        return Candidates(
+            np.tile(np.array(edges + [edges[donor] for donor in donors], np.int64), len(alone)),
+            np.concatenate([alone, paired], axis=1).reshape(-1, alone.shape[2]),
+            np.tile(handicaps, len(alone)),
+        )
 
     def verdict(self, level: float, seed: int) -> Verdict:
         """Its p is Bonferroni's bound where that settles the matter, and else is measured."""
-        best, tests, spread = [], 0, np.sqrt(self.fitter.blocks.inflation)
-        for flows, scores in self._all_scores():
-            z = scores.sum(axis=1) / spread
-            best.append((-z.max().round(6), flows[int(z.round(6).argmax())]))
-            tests += len(flows)
+        best, handicaps, spread = [], [], np.sqrt(self.fitter.blocks.inflation)
+        for recipient in self.clades:
+            donors, scores, handicap = self.candidates(recipient)
+            if len(donors):
+                z = (scores.sum(axis=1, dtype=np.float64) / spread - handicap).round(3)
+                best.append((-float(z.max()), Flow(recipient, self.clades[donors[z.argmax()]])))
+                handicaps.append(handicap)
         if not best:
             return Verdict([], 0.0, 1.0)
         best.sort()
-        top = -float(best[0][0])
-        p = min(1.0, tests * float(ndtr(-top)))
+        top = -best[0][0]
+        p = min(1.0, float(ndtr(-top - np.concatenate(handicaps)).sum()))
         if p > 2 / PARAMETERS.sign_flips and ndtr(-top) < level:
             p = min(p, self._by_sign_flips(top, seed))
         return Verdict([flow for _, flow in best], top, p)
-
-    def _all_scores(self) -> Iterator[tuple[list[Flow], Floats]]:
-        return (found for found in map(self.scores, self.clades) if found[0])
 
     def _by_sign_flips(self, top: float, seed: int) -> float:
         shape = len(self.fitter.blocks), PARAMETERS.sign_flips
         signs = np.random.default_rng(seed).choice(np.array([-1, 1], np.float32), shape)
         reached = np.zeros(PARAMETERS.sign_flips, np.bool_)
-        for _, scores in self._all_scores():
-            reached |= (scores.astype(np.float32) @ signs).max(axis=0) >= top - 1e-4
+        for _, scores, handicaps in map(self.candidates, self.clades):
+            reached |= (scores @ signs >= top + handicaps[:, None] - 1e-3).any(axis=0)
         return (1 + int(reached.sum())) / (1 + len(reached))
+
+
+def _scaled(scores: NDArray[np.float32], rounding: float) -> NDArray[np.float32]:
+    """So that each row adds up to its z, or to nothing if it is all rounding."""
+    norms = np.linalg.norm(scores, axis=-1, keepdims=True)
+    return np.asarray(scores / np.where(norms > rounding, norms, np.inf), np.float32)
 
 
 def _residuals(fitter: Fitter, fit: Fit) -> Floats:
