@@ -8,6 +8,8 @@ import numpy as np
 
 from retiphy.plugins.networks.gene_flow.fitting import Fitter
 from retiphy.plugins.networks.gene_flow.history import History
+from retiphy.plugins.networks.gene_flow.parameters import PARAMETERS
+from retiphy.plugins.networks.gene_flow.shares import least_share
 from retiphy.toolkit import Floats
 
 _FIRST_SHARE, _LEAST_SHARE, _NUDGE = 0.25, 0.005, 1e-4
@@ -17,7 +19,10 @@ _MOST_STEPS, _SETTLED = 8, 0.05
 def chi_square(fitter: Fitter, history: History) -> float:
     """By Gauss-Newton steps in the shares, with the lengths fitted afresh at each."""
     graph, best = Graph(history), np.inf
-    shares = np.full(len(history.flows), _FIRST_SHARE)
+    fit = fitter.fit(history)
+    least = [[least_share(fitter, fit, f, end) for end in history.ends(f)] for f in history.flows]
+    low, rest = (PARAMETERS.trust_in_bounds * np.array(least).T).clip(_LEAST_SHARE, 0.5)
+    shares = np.clip(_FIRST_SHARE, low, 1 - rest)
     for _ in range(_MOST_STEPS):
         plain = fitter.contrasts.of_sides(graph.passing(shares))
         seen = np.abs(plain).max(axis=1) > 1e-9
@@ -32,7 +37,7 @@ def chi_square(fitter: Fitter, history: History) -> float:
         norms = np.linalg.norm(free, axis=1).clip(1e-150)
         gram = free @ free.T / np.outer(norms, norms) + 1e-6 * np.eye(len(free))
         step = np.linalg.solve(gram, free @ residual[:-1] / norms) / norms
-        shares = (shares + step[: len(shares)].clip(-0.2, 0.2)).clip(_LEAST_SHARE, 1 - _LEAST_SHARE)
+        shares = (shares + step[: len(shares)].clip(-0.2, 0.2)).clip(low, 1 - rest)
     return best
 
 

@@ -94,8 +94,10 @@ class Fitter:
     def all_weights(self, fit: Fit) -> dict[int, float]:
         """With the tips', which take up what the inner splits leave of the distances."""
         count = len(self.blocks.species)
-        rest = self.distances + fit.saturation * self.slope - _distances(fit.weights, count)
-        sums = self.blocks.square(rest).sum(axis=1)
+        sides = to_rows(list(fit.weights), count)
+        sizes = sides.sum(axis=1, keepdims=True)
+        sums = self.blocks.square(self.distances + fit.saturation * self.slope).sum(axis=1)
+        sums -= list(fit.weights.values()) @ np.where(sides, count - sizes, sizes)
         tips = ((sums - sums.sum() / (2 * count - 2)) / (count - 2)).clip(0).tolist()
         return fit.weights | {fit.history.split(1 << tip): tips[tip] for tip in range(count)}
 

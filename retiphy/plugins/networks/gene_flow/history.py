@@ -75,6 +75,13 @@ class History:
     def lost(self, flow: Flow) -> set[int]:
         return self.tree_splits - self.inner_splits(flow.applied(self.clades))
 
+    def ends(self, flow: Flow) -> tuple[int, int]:
+        """The splits that join the recipient to its donor, and to its own parent."""
+        gained, lost = self.gained(flow), self.lost(flow)
+        (new,) = (split for split in gained if self.split(split ^ flow.recipient) not in lost)
+        (old,) = (split for split in lost if self.split(split ^ flow.recipient) not in gained)
+        return new, old
+
     @cached_property
     def splits(self) -> tuple[int, ...]:
         """Those of the genes that took no flow, one, or two in either order."""

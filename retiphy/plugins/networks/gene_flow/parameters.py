@@ -15,6 +15,8 @@ class Parameters:
     # A run has this many sites, unless so large a share of them vary that they must be SNPs.
     shortest_window: int = 100
     snp_share: float = 0.9
+    # A run with s variable sites has the weight 1 / (s + usual_snps * the mean of s).
+    usual_snps: float = 0.5
     # From this many loci on, none is cut.
     whole_loci: int = 100
     # A gene tree's edge up to this length was resolved by no substitution.
@@ -30,10 +32,14 @@ class Parameters:
     # and what rules out another reading of a flow.
     outside_cost: float = 3.0
     direction: float = 6.0
+    # In ranking histories, a share is at least this much of what the donor's edge implies.
+    trust_in_bounds: float = 0.8
     # The search starts from this many of the strongest candidates.
     starts: int = 5
     # Taken off the z of a candidate that also moves the recipient in the tree.
     handicap: float = 0.4
+    # How far an edge's two lengths may differ, in gene trees or where another flow crosses it.
+    twin_error: float = 0.2
     sign_flips: int = 2000
     confidence: float = 0.95
 

@@ -15,7 +15,7 @@ from retiphy.plugins.networks.gene_flow.history import Flow
 from retiphy.plugins.networks.gene_flow.parameters import PARAMETERS
 from retiphy.toolkit import Floats, Ints
 
-_GRID = np.linspace(0, 1, 1001)
+_STEPS = 1001
 _CHI_SQUARE = float(chdtri(1, 1 - PARAMETERS.confidence))
 
 
@@ -28,6 +28,14 @@ class Share(NamedTuple):
     is_major: bool
 
 
+def least_share(fitter: Fitter, fit: Fit, flow: Flow, end: int) -> float:
+    """Of the parent at one end of a flow: if it is as close to the recipient as its edge allows."""
+    joint = fit.weights[end]
+    alone = fitter.all_weights(fit).get(fit.history.split(end ^ flow.recipient), 0.0)
+    # A tip of a gene tree is one edge, however much of its branch it takes.
+    return joint / (max(joint, alone if fitter.blocks.from_trees else alone + joint) or 1.0)
+
+
 def share(fitter: Fitter, fit: Fit, flow: Flow) -> Share:
     history = fit.history
     gained, lost = history.gained(flow), history.lost(flow)
@@ -35,30 +43,32 @@ def share(fitter: Fitter, fit: Fit, flow: Flow) -> Share:
     weights, covariance = _unconstrained(fitter, fit, splits)
     unit = dict(zip(splits, np.eye(len(weights)), strict=False))
     twins = {split: history.split(split ^ flow.recipient) for split in sorted(gained)}
-    if pairs := [(unit[split], unit[twin]) for split, twin in twins.items() if twin in lost]:
-        taken, kept = np.array(pairs).swapaxes(0, 1)
-        # At the true share, each of these combinations of the weights has the mean 0.
-        balance = (1 - _GRID)[:, None, None] * taken - _GRID[:, None, None] * kept
-        misfit, spread = balance @ weights, balance @ covariance @ balance.swapaxes(1, 2)
-        chi_square = (misfit * np.linalg.solve(spread, misfit[..., None])[..., 0]).sum(axis=1)
-        inside = _GRID[chi_square <= chi_square.min() + _CHI_SQUARE]
-        best = float(_GRID[chi_square.argmin()])
-        return Share(best, (float(inside[0]), float(inside[-1])), False, best > 0.5)
-
-    lengths = fitter.all_weights(fit)
+    pairs = [(unit[split], unit[twin]) for split, twin in twins.items() if twin in lost]
 
     def least(split: int) -> tuple[float, float]:
-        """The share if the parent is as close to the recipient as its edge allows."""
-        weight, row = fit.weights[split], unit[split]
-        margin = float(_CHI_SQUARE * row @ covariance @ row) ** 0.5
-        edge = lengths.get(history.split(split ^ flow.recipient), 0.0)
-        whole = max(weight, edge if fitter.blocks.from_trees else edge + weight) or 1.0
-        return weight / whole, max(0.0, weight - margin) / whole
+        """With the lower end of its interval."""
+        weight, bound = fit.weights[split], least_share(fitter, fit, flow, split)
+        margin = float(_CHI_SQUARE * unit[split] @ covariance @ unit[split]) ** 0.5
+        return bound, bound * max(0.0, 1 - margin / (weight or 1.0))
 
-    (new,), (old,) = gained, lost
-    estimate, low = least(new)
-    interval = low, max(estimate, 1 - least(old)[1])
-    return Share(estimate, interval, True, fit.weights[new] > fit.weights[old])
+    new, old = history.ends(flow)
+    (estimate, low), high = least(new), 1 - least(old)[1]
+    if not pairs or low >= high:
+        return Share(
+            estimate, (low, max(estimate, high)), True, fit.weights[new] > fit.weights[old]
+        )
+    taken, kept = np.array(pairs).swapaxes(0, 1)
+    # At the true share, each of these combinations of the weights has the mean 0.
+    grid = np.linspace(low, high, _STEPS).round(3)
+    balance = (1 - grid)[:, None, None] * taken - grid[:, None, None] * kept
+    misfit, spread = balance @ weights, balance @ covariance @ balance.swapaxes(1, 2)
+    if fitter.blocks.from_trees or len(history.flows) > 1:
+        error = PARAMETERS.twin_error * np.outer(grid * (1 - grid), (taken + kept) @ weights)
+        spread += np.square(error)[:, :, None] * np.eye(len(pairs))
+    chi_square = (misfit * np.linalg.solve(spread, misfit[..., None])[..., 0]).sum(axis=1)
+    inside = grid[chi_square <= chi_square.min() + _CHI_SQUARE]
+    best = float(grid[chi_square.argmin()])
+    return Share(best, (float(inside[0]), float(inside[-1])), False, best > 0.5)
 
 
 def strongest_blocks(fitter: Fitter, fit: Fit, flow: Flow, share: float) -> Ints:

@@ -1,7 +1,5 @@
 """Alignments and SNPs as evidence."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -64,12 +62,14 @@ class Sites:
                 tallies.append(self.alleles.differences(some)[:, first, second])
                 advance(1)
         compared, differences = np.stack(tallies, axis=1)
-        blocks = Blocks(species, differences, compared, spans)
-        if (compared == compared[:, :1]).all() or not compared.any(axis=0).all():
-            return blocks
-        distances = blocks.square(blocks.distances).astype(np.float32)
-        exposures = [self._exposure(some, distances)[first, second] for some in sites]
-        return replace(blocks, compared=np.array(exposures))
+        if (compared != compared[:, :1]).any() and compared.any(axis=0).all():
+            blocks = Blocks(species, differences, compared, spans)
+            distances = blocks.square(blocks.distances).astype(np.float32)
+            compared = np.array([self._exposure(some, distances)[first, second] for some in sites])
+        # However many SNPs a locus has, they tell of one genealogy.
+        snps = np.array([[np.count_nonzero(self.varies[some])] for some in sites])
+        weights = 1 / (snps + PARAMETERS.usual_snps * snps.mean())
+        return Blocks(species, weights * differences, weights * compared, spans)
 
     def _exposure(self, sites: Ints, distances: NDArray[np.float32]) -> Floats:
         """The sites known in each two species, each counted by how fast it changes.
