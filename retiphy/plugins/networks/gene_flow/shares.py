@@ -32,8 +32,7 @@ def least_share(fitter: Fitter, fit: Fit, flow: Flow, end: int) -> float:
     """Of the parent at one end of a flow: if it is as close to the recipient as its edge allows."""
     joint = fit.weights[end]
     alone = fitter.all_weights(fit).get(fit.history.split(end ^ flow.recipient), 0.0)
-    # A tip of a gene tree is one edge, however much of its branch it takes.
-    return joint / (max(joint, alone if fitter.blocks.from_trees else alone + joint) or 1.0)
+    return joint / (joint + alone or 1.0)
 
 
 def share(fitter: Fitter, fit: Fit, flow: Flow) -> Share:
@@ -54,6 +53,9 @@ def share(fitter: Fitter, fit: Fit, flow: Flow) -> Share:
     new, old = history.ends(flow)
     (estimate, low), high = least(new), 1 - least(old)[1]
     if not pairs or low >= high:
+        if fitter.blocks.from_trees and (flow.recipient | flow.donor).bit_count() == 2:
+            # A tip of a gene tree stays one edge long when the recipient joins it.
+            estimate = min(estimate / max(1 - estimate, 0.5), 0.5)
         return Share(
             estimate, (low, max(estimate, high)), True, fit.weights[new] > fit.weights[old]
         )
