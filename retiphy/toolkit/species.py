@@ -57,7 +57,7 @@ class PooledTrees(TreeSet):
 
     def sorted(self) -> Self:
         """`--species` gives the trees in an order that follows from their content."""
-        return self.select(sorted(self.taxa))
+        return self if list(self.taxa) == sorted(self.taxa) else self.select(sorted(self.taxa))
 
     def select(self, taxa: Sequence[str]) -> Self:
         chosen = set(taxa)

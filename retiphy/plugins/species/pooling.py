@@ -32,7 +32,10 @@ def pooled(data: Data, options: SpeciesOptions, context: Context) -> Data:
         return PooledCharacters(**kept, individuals=data, species_of=species_of)
     if isinstance(data, TreeSet):
         named = (replace(t, name=t.name or f"tree {n}") for n, t in enumerate(data, 1))
-        genes = replace(data, trees=tuple(named)).select(list(species_of)).sorted()
+        genes = replace(data, trees=tuple(named))
+        genes = (
+            genes.select(list(species_of)) if len(species_of) < len(data.taxa) else genes
+        ).sorted()
         trees = tuple(_one_of_each(tree, species, turn) for turn, tree in enumerate(genes))
         kept = _fields(genes, species) | {"trees": trees}
         return PooledTrees(**kept, individuals=genes, species_of=species_of)

@@ -16,6 +16,11 @@ class Genes:
 
     def __init__(self, data: TreeSet) -> None:
         self.species, self.trees, self.owner = sample_of(data)
+        kept = {name for name, owner in zip(self.trees.taxa, self.owner, strict=True) if owner >= 0}
+        self.resolved = [
+            _resolved(t if kept.issuperset(t.taxa) else t.select(sorted(kept.intersection(t.taxa))))
+            for t in self.trees
+        ]
 
     def blocks(self, loci: int | None, _: Context) -> Blocks:
         """The edges between two species in each tree, on average over their individuals."""
@@ -59,12 +64,8 @@ class Genes:
     def _shapes(self) -> Iterator[tuple[Ints, Floats]]:
         """Each tree, unrooted: its nodes' parents, and below[node, species] individuals."""
         belongs = (self.owner[:, None] == np.arange(len(self.species))).astype(np.float64)
-        for tree in self.trees:
-            tree = _resolved(tree)
+        for tree in self.resolved:
             members = belongs[self.trees.positions(tree.taxa)]
-            if not members.any(axis=1).all():
-                kept = [name for name, row in zip(tree.taxa, members, strict=True) if row.any()]
-                tree, members = _resolved(tree.select(kept)), members[members.any(axis=1)]
             yield tree.parent, to_rows(tree.clusters, len(tree.taxa)) @ members
 
 
