@@ -4,6 +4,7 @@ import csv
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from pathlib import Path
+from unicodedata import normalize
 
 import retiphy
 from retiphy import InputError, InputFile, Table
@@ -23,10 +24,17 @@ def read_species(path: Path, taxa: Sequence[str], note: Callable[[str], None]) -
     meant = match_names((cell for row in rows for cell in row), taxa)
     individuals = max(columns, key=lambda column: len({*map(meant.get, column)} - {None}))
     others = [column for column in columns if column is not individuals]
+    others.sort(key=lambda column: 2 * column.count("") > len(column))
     titled = [c for title in _SPECIES_COLUMNS for c in others if c[0].casefold() == title]
+    column = (titled or others)[0]
+    # A species that is spelled in several ways takes the commonest.
+    spellings = sorted(
+        set(column), key=lambda spelling: (column.count(spelling), spelling.swapcase())
+    )
+    usual = {_plain(spelling): spelling for spelling in spellings}
     species_of: dict[str, str] = {}
-    for written, species in zip(individuals, (titled or others)[0], strict=True):
-        name = meant.get(written)
+    for written, spelling in zip(individuals, column, strict=True):
+        name, species = meant.get(written), usual[_plain(spelling)]
         if name and species and species_of.setdefault(name, species) != species:
             raise InputError(f"{name!r} is both {species_of[name]!r} and {species!r}", path)
     if not (kept := {name: s for name, s in sorted(species_of.items()) if s != _LEFT_OUT}):
@@ -37,6 +45,10 @@ def read_species(path: Path, taxa: Sequence[str], note: Callable[[str], None]) -
             f"species: {listing(unlisted, most=10)}."
         )
     return kept
+
+
+def _plain(species: str) -> str:
+    return normalize("NFKC", species).casefold().replace("_", " ").rstrip(".")
 
 
 def _rows(path: Path) -> list[list[str]]:

@@ -41,6 +41,13 @@ def test_genotypes_become_bases(tmp_path, how):
     assert "2 records of indels" in data.source.notes[0]
 
 
+def test_blank_lines_are_passed_over(tmp_path):
+    data = retiphy.read(vcf_file(tmp_path, HEADER + RECORDS + "\n"))
+    assert (rows(data)["a"], len(data.source.notes)) == ("R?T?", 2)
+    with pytest.raises(InputError, match="blank lines among the records"):
+        retiphy.read(vcf_file(tmp_path, HEADER + "\n\n" + RECORDS))
+
+
 def test_filtered_records_can_be_kept(tmp_path):
     assert rows(retiphy.read(vcf_file(tmp_path), keep_filtered=True))["a"] == "R?MT?"
 

@@ -33,6 +33,7 @@ def table(tmp_path):
         "\ufeffSample,Species\n" + PLAIN.replace("\t", ","),
         "# my map\n" + PLAIN.replace("\t", ";") + "absent;E\n",
         "site,species,id\n" + "".join(f"x,{name[0].upper()},{name}\n" for name in TAXA),
+        PLAIN.replace("\t", "\t\t").replace("a2\t\tA", "a2\t\ta"),
         "A:a1,a2\nB: b1, b2\nC:c1\nD:d1\n",
     ],
 )

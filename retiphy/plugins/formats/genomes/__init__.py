@@ -10,7 +10,7 @@ _ALIGNMENTS = (".fasta", ".fa", ".fas", ".fna", ".faa", ".aln", ".phy", ".phylip
 _TREES = (".nwk", ".newick", ".tre", ".tree", ".treefile")
 _CLDF = ("*metadata.json", "forms.?sv", "values.?sv", "cldf")
 _NAMED_BASES = re.compile(
-    rb"(?i)(?:\s*+[^\s>]\S*+[ \t]++[ACGTURYKMSWBDHVNX?.-]{20,}+[ \t\r]*+(?:\n|\Z))+"
+    rb"(?i)\s*+[^\s>;#]\S*+[ \t]++[ACGTURYKMSWBDHVNX?-]{20,}+[ \t]*+(?:\r|\n|\Z)"
 )
 
 
@@ -47,9 +47,8 @@ def _is_vcf(file: InputFile) -> bool:
 
 
 def _is_hyde(file: InputFile) -> bool:
-    """The last line of the start may be cut anywhere."""
     found = _NAMED_BASES.match(file.signature)
-    return found is not None and b"\n" not in file.signature[found.end() :].strip()
+    return found is not None and bool(found[0].split()[1].strip(b"?-"))
 
 
 @hookimpl

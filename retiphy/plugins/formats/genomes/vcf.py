@@ -115,13 +115,13 @@ class _Records:
         contigs, last = self.contigs, None
         try:
             for last in self.vcf:
-                table = _bases(last.REF, *last.ALT) if len(last.REF) == 1 else b""
-                if not table:
+                # A blank line comes as a record without alleles, and asking for them would crash.
+                if "GT" not in last.FORMAT:
+                    self.left_out.update(["without genotypes (GT)"] * bool(last.CHROM.strip()))
+                elif not (table := len(last.REF) == 1 and _bases(last.REF, *last.ALT)):
                     self.left_out["of indels or other variants that are not SNPs"] += 1
                 elif last.FILTER and not self.keep_filtered:
                     self.left_out["that failed a filter (see --keep-filtered)"] += 1
-                elif "GT" not in last.FORMAT:
-                    self.left_out["without genotypes (GT)"] += 1
                 else:
                     calls = last.genotype.array()
                     self.contig_of.append(contigs.setdefault(last.CHROM, len(contigs)))
@@ -130,6 +130,8 @@ class _Records:
         except MemoryError:
             raise
         except Exception:  # cyvcf2 raises nothing narrower.
+            if last is not None and not last.CHROM.strip():
+                raise InputError("there are blank lines among the records; remove them") from None
             which = "first record" if last is None else f"record after {last.CHROM}:{last.POS}"
             raise InputError(f"the {which} is damaged or cut short") from None
 
