@@ -99,6 +99,11 @@ def test_draw_makes_a_figure_of_the_json(traits):
     assert Path("five.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_findings_stand_under_the_figure(traits):
+    retiphy.Result(traits, findings=("Tones cost $2$.",)).write("five.svg")
+    assert "Tones cost $2$." in Path("five.svg").read_text()
+
+
 def test_a_layout_that_the_figure_lacks_is_refused(traits):
     with pytest.raises(retiphy.InputError, match="for traits, --layout must be auto"):
         retiphy.write(traits, "five.svg", layout="circular")

@@ -110,6 +110,8 @@ def _explanation(links: Sequence[Link], equal: bool) -> list[str]:
 
 def _add_label(placer: Placer, link: Link, curve: Points, size: float) -> None:
     label = Label(_text(link), 0, size, "middle", colour=_colour(link), tags=_tags(link))
+    if link.source is None and placer.place_if_free(replace(label, at=curve[0] - 4, anchor="end")):
+        return
     spots, ahead = bezier(curve, _LABEL_PLACES), bezier(curve, _LABEL_PLACES + 0.01)
     if not any(placer.place_along(label, *step, gap=2) for step in zip(spots, ahead, strict=True)):
         placer.place(replace(label, at=spots[0]), 0.0, gap=2.5, patience=18)

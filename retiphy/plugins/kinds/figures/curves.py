@@ -10,7 +10,7 @@ from retiphy.toolkit import Floats
 from retiphy.toolkit.drawing.links import Link
 from retiphy.toolkit.drawing.scene import Points, bezier, polylines
 
-_FROM_OUTSIDE = -13 - 11j
+_FROM_OUTSIDE = -13 - 6j
 _BOWS = np.array([1, -1, 0.45, -0.45, 1.7, -1.7])  # As multiples of the usual one.
 _SLIDES, _CLEAR_OF_NODES, _TOO_CLOSE = 6, 5.0, 5.0
 _SAMPLES = np.linspace(0, 1, 15)
@@ -28,9 +28,8 @@ def route(frame: Frame, links: list[Link], equal: bool, sliding: bool) -> tuple[
     for link in links:
         ends = [link.target if link.source is None else link.source, link.target]
         choosy = not (equal or link.minor or frame.circular)
-        places = [
-            _places(frame, end, link.loose, choosy and sliding and uses[end] == 1) for end in ends
-        ]
+        free = [choosy and (link.loose or (sliding and uses[end] == 1)) for end in ends]
+        places = [_places(frame, n, link.loose, may) for n, may in zip(ends, free, strict=True)]
         *across, bows = (grid.ravel() for grid in np.meshgrid(*places, _BOWS if choosy else 1))
         start, end = (frame.project(x, frame.down[n]) for x, n in zip(across, ends, strict=True))
         options = _curves(frame, link, equal, start, end, bows)

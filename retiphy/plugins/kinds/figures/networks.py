@@ -25,7 +25,7 @@ from retiphy.toolkit.drawing.scene import INK, Scene, line_pitch
 _SHORTEST_VISIBLE = 0.02  # Of the tree's depth.
 _CLEAR_OF_CROSSBAR = 9.0
 _INNER_STEP = 0.6
-_RANKED_UP_TO = 11
+_TIP_PER_LINK = 0.012  # Of the tree's depth.
 
 
 def draw_network(network: Network, palette: Palette, options: DrawOptions) -> Scene:
@@ -42,8 +42,9 @@ def draw_network(network: Network, palette: Palette, options: DrawOptions) -> Sc
     measured = wanted and any(edge.length > 0 for edge in main)
     dated = measured and network.dated
     if not measured:
-        even = not equal and (hidden or len(links) > _RANKED_UP_TO)
-        depth = _even_depths(parent, 2 + min(len(links), 30) / 5) if even else _ranks(network)
+        depth = _even_depths(parent) if crowded or hidden else _ranks(network)
+        if not equal:
+            _lengthen_tips(depth, parent, taxa, _TIP_PER_LINK * min(len(links), 30))
     skeleton = Skeleton(network.taxa, parent, depth, frozenset(network.reticulations * equal))
     pulls = [(link.source, link.target, link.strength) for link in links if link.source is not None]
     rows = skeleton.rows(pulls + tied_nodes(network))
@@ -117,19 +118,27 @@ def _ranks(network: Network) -> Floats:
     return np.asarray(height[-1] - height)
 
 
-def _even_depths(parent: list[int], tip: float) -> Floats:
+def _even_depths(parent: list[int]) -> Floats:
     """Leaves in line, with the ends of arrows spread evenly along their branches.
 
     Giving each of many arrows a rank of its own would squeeze the tree out of the picture.
     """
     passing, height = _passing(parent), np.zeros(len(parent))
     for node, above in enumerate(parent[:-1]):
-        step = 0 if passing[above] else 1 if height[node] else tip
+        step = 0 if passing[above] else 1 if height[node] else 2
         height[above] = max(height[above], height[node] + step)
     for branch in _branches(parent):
         low, high = height[[branch[0], branch[-1]]]
         height[branch] = np.linspace(low, max(high, low + 1), len(branch))
     return np.asarray(height[-1] - height)
+
+
+def _lengthen_tips(depth: Floats, parent: list[int], taxa: int, share: float) -> None:
+    """Most arrows end on the branches of leaves, so these get more room, and share it out."""
+    depth[:taxa] += share * depth.max()
+    for leaf, *places, _ in _branches(parent):
+        if leaf < taxa and places:
+            depth[places] = np.linspace(depth[leaf], depth[places[-1]], len(places) + 1)[1:]
 
 
 def _passing(parent: list[int]) -> Bools:

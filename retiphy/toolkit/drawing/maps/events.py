@@ -45,10 +45,10 @@ def add_events(
     groups = {lineages[end]: ends[end] for end in shown if len(lineages[end]) > 1}
     placer = Placer(scene)
     placer.reserve(everyone, _CLEAR_OF_SYMBOL / 2)
-    for taxa, points in groups.items():
+    for members, points in groups.items():
         beneath.add(Lines(polylines(points.mean(), points), ACCENT, 0.35, 0.3))
         # Where it has no name of its own, the hairlines say more than a list would.
-        if (name := lineage(taxa, clades)) in clades:
+        if (name := lineage(members, clades)) in clades:
             label = Label(name, points.mean(), size - 1, colour=ACCENT)
             placer.place(label, 0.0, gap=3, patience=15, farthest=30)
     if beneath.marks:

@@ -20,7 +20,7 @@ from retiphy.toolkit.drawing.scene import Points, Scene
 _LEAST_AREA, _MOST_AREA, _AREA_PER_TAXON = 280.0**2, 1500.0**2, 4400.0
 _LEAST_ASPECT = 0.45
 _LEAST_KM, _LONE_PLACE_KM = 2.0, 300.0
-_RADIUS, _MARGIN = 2.4, 10 + 10j
+_RADIUS, _MARGIN = 2.4, 16 + 16j
 _NAMES_UP_TO, _FEW_GROUPS = 1000, 12
 _PATIENCE, _FARTHEST_NAME = 28.0, 90.0
 # Ever farther from a point, and evenly around it, like the seeds of a sunflower.
