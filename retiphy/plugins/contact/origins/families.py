@@ -1,0 +1,103 @@
+"""Which languages are strangers to each other, and one history for all of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
+
+from retiphy import Tree
+from retiphy.plugins.contact.history import History
+from retiphy.plugins.contact.origins.forms import Forms
+from retiphy.plugins.contact.origins.parameters import PARAMETERS
+from retiphy.plugins.contact.origins.vocabulary import Vocabulary
+from retiphy.toolkit import Bools, Floats, Ints
+
+# Relatives share at least this much, and their shared words are not so much more alike than that.
+_LEAST_SHARE, _TOO_ALIKE = 0.05, 0.3
+# Stability is judged in groups of this many languages, and counts from this many standard errors.
+_LEAST_GROUP, _SIGNIFICANT = 4, 3.0
+
+
+def find_families(vocabulary: Vocabulary, forms: Forms, stated: Mapping[str, object]) -> Ints:
+    """Groups are joined by average linkage, for as long as what they share looks inherited."""
+    share, alike, measured = _shared(vocabulary, forms)
+    names = np.array([str(stated.get(taxon) or "") for taxon in vocabulary.taxa])
+    family = np.arange(len(names))
+    groups = dict(enumerate(np.eye(len(names), dtype=np.bool_)))
+    merges = linkage(squareform(1 - share, checks=False), "average")
+    for node, (first, second, distance, _) in enumerate(merges, len(names)):
+        if first not in groups or second not in groups:
+            continue
+        one, other = groups[first], groups[second]
+        if all(names[one | other]):
+            plausible = bool(set(names[one]) & set(names[other])) and distance < 1
+        else:
+            likeness = one @ alike @ other / max(one @ measured @ other, 1)
+            plausible = 1 - distance >= max(_LEAST_SHARE, likeness - _TOO_ALIKE)
+        close = 1 - distance >= PARAMETERS.close
+        if plausible or close or _stability(vocabulary, one, other) > _SIGNIFICANT:
+            groups[node] = both = one | other
+            family[both] = family[both].min()
+    return np.unique(family, return_inverse=True)[1]
+
+
+def _shared(vocabulary: Vocabulary, forms: Forms) -> tuple[Floats, Floats, Floats]:
+    """For each two languages: the share of meanings with a set in common, the summed similarity
+    of those words, and how many pairs of them have sounds."""
+    size = len(vocabulary.taxa)
+    shared, compared, alike, measured = np.zeros((4, size, size))
+    for words in vocabulary.by_meaning:
+        own, coded = vocabulary.language[words], vocabulary.coded[words]
+        one, other = np.nonzero(vocabulary.akin(words) & coded)
+        similarity, pairs = forms.similarity(words)[one, other], (own[one], own[other])
+        shared[pairs] += 1
+        compared[np.ix_(own[coded], own[coded])] += 1
+        np.add.at(alike, pairs, np.nan_to_num(similarity).astype(np.float64))
+        np.add.at(measured, pairs, 1.0 * (similarity >= 0))
+    # Two languages with nothing to compare are taken to be average.
+    average = np.triu(shared, 1).sum() / max(np.triu(compared, 1).sum(), 1)
+    return np.where(compared, shared / compared.clip(1), average), alike, measured
+
+
+def _stability(vocabulary: Vocabulary, one: Bools, other: Bools) -> float:
+    """In standard errors, how far two groups share the meanings that the larger changes least.
+
+    Relatives do, whereas loans fall on any meaning.
+    """
+    small, large = sorted((one, other), key=np.count_nonzero)
+    meaning = vocabulary.meaning_of_set
+    few, many = (np.bincount(vocabulary.set, side[vocabulary.language]) for side in (small, large))
+    known = (np.bincount(meaning, few) > 0) & (np.bincount(meaning, many) > 1)
+    if large.sum() < _LEAST_GROUP or not known.any():
+        return 0.0
+    words = np.bincount(meaning, many)[known]
+    stable = np.bincount(meaning, many * (many - 1))[known] / (words * (words - 1))
+    common = np.bincount(meaning, few * (many > 0))[known] / np.bincount(meaning, few)[known]
+    covariance = (stable - stable.mean()) @ common / np.sqrt(known.sum())
+    return float(covariance / max(stable.std() * common.std(), 1e-9))
+
+
+def joined(histories: Sequence[History], taxa: tuple[str, ...]) -> History:
+    """The families' stems have length 1. The order in which they are joined means nothing."""
+    position = {taxon: place for place, taxon in enumerate(taxa)}
+    size, free, roots, contacts = 2 * len(taxa) - 1, len(taxa), [], []
+    parent, length, support = np.full(size, -1), np.zeros(size), np.full(size, np.nan)
+    for history in histories:
+        tree, inner = history.tree, len(history.tree.taxa) - 1
+        number = np.array([*map(position.__getitem__, tree.taxa), *range(free, free + inner)])
+        parent[number[:-1]] = number[tree.parent[:-1]]
+        length[number], support[number] = tree.spans, tree.support
+        free += inner
+        roots.append(number[-1])
+        contacts += [
+            replace(one, recipient=int(number[one.recipient]), donor=int(number[one.donor]))
+            for one in history.contacts
+        ]
+    length[roots], top = len(roots) > 1, roots[0]
+    for node, root in enumerate(roots[1:], free):
+        parent[[top, root]], top = node, node
+    largest = max(histories, key=lambda history: len(history.tree.taxa))
+    tree = Tree(parent, length, support, rooted=True, taxa=taxa)
+    return replace(largest, tree=tree, contacts=tuple(contacts))

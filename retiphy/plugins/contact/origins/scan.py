@@ -1,0 +1,81 @@
+"""The evidence for one more contact, between each two branches."""
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array, kron
+from scipy.special import logsumexp
+
+from retiphy.plugins.contact.origins.fit import Fit
+from retiphy.plugins.contact.origins.links import Links
+from retiphy.plugins.contact.origins.parameters import PARAMETERS
+from retiphy.plugins.contact.origins.routes import Route
+from retiphy.toolkit import Floats
+
+SHARES = np.geomspace(PARAMETERS.least_share, PARAMETERS.greatest_share, 10)
+# The prior that a contact's loans are coded apart from their sources, with them, or both.
+_CODINGS = np.log([0.4, 0.4, 0.2])
+_NEGLIGIBLE = 0.01
+_CELLS_AT_ONCE = 4_000_000
+
+
+class Scan:
+    def __init__(self, fit: Fit) -> None:
+        self.fit, routes = fit, fit.routes
+        vocabulary, branches = routes.vocabulary, routes.branches
+        mass = vocabulary.recorded @ branches.witnesses.T
+        speaks = csr_array(branches.witnesses.T)[vocabulary.language].tocoo()
+        whole = vocabulary.synonyms[speaks.row] * mass[vocabulary.meaning[speaks.row], speaks.col]
+        # Words by nodes: the chance that the node had this word.
+        self._speaks = csr_array((speaks.data / whole, (speaks.row, speaks.col)), speaks.shape)
+        self._exposure = branches.spreads @ (routes.seen.T @ (mass > 0))
+        self._spread = csr_array(branches.spreads[1])
+        shared = routes.shared
+        remote = branches.remote[routes.sites.node[shared.site], vocabulary.language[shared.word]]
+        # Where the sets alone speak, the tree's own search has weighed them more exactly.
+        self._shared = shared.where(remote & routes.has_forms)
+        with np.errstate(divide="ignore"):
+            self._log_prior = np.log(branches.contact_prior)
+
+    def log_odds(self) -> Floats:
+        """By [spread, recipient, donor]: prior times Bayes factor."""
+        routes = self.fit.routes
+        apart = self._evidence(routes.striking, self._exposure, within=False)
+        if len(self._shared.site):
+            exposure = self._exposure * routes.branches.differ
+            shared = self._evidence(self._shared, exposure, within=True)
+            ways = (
+                logs + prior
+                for logs, prior in zip((apart, shared, apart + shared), _CODINGS, strict=True)
+            )
+            apart = np.where(routes.branches.remote, np.logaddexp.reduce(list(ways)), apart)
+        return np.asarray(apart + self._log_prior)
+
+    def _evidence(self, links: Links, exposure: Floats, *, within: bool) -> Floats:
+        routes = self.fit.routes
+        sites, size, meanings = routes.sites, routes.branches.count, len(routes.pace)
+        sources = routes.vocabulary.set[links.word]
+        cell = None if within else routes.ancestry.cells(sites.set[links.site], sources)
+        links = links.times(self.fit.slope(links.site, cell))
+        site, word, weight = links.where(links.ratio > _NEGLIGIBLE)
+        shape = meanings * size, len(routes.vocabulary.words)
+        slopes = csr_array((weight, (sites.meaning[site] * size + sites.node[site], word)), shape)
+        logs = -np.multiply.outer(SHARES, exposure).reshape(len(SHARES), 2, -1)
+        step = max(1, _CELLS_AT_ONCE // size**2)
+        for start in range(0, meanings, step):
+            odds = slopes[start * size : (start + step) * size] @ self._speaks
+            spread = kron(eye_array(odds.shape[0] // size), self._spread, "csr") @ odds
+            for kind, found in enumerate((odds.tocoo(), spread.tocoo())):
+                pair, ratio = found.row % size * np.int64(size) + found.col, found.data.astype("f")
+                for share, sums in zip(SHARES.tolist(), logs[:, kind], strict=True):
+                    sums += np.bincount(pair, np.log1p(share * ratio), size**2)
+        return _over_shares(logs).reshape(2, size, size)
+
+
+def log_bayes_factor(fit: Fit, route: Route, instead_of: Route) -> float:
+    """Of a route, in the place of one that the fit has."""
+    without = (1 - instead_of.rate * fit.by_meaning(instead_of)).clip(1e-9)
+    gains = np.log1p(np.outer(SHARES, fit.by_meaning(route) / without)).sum(axis=1)
+    return float(_over_shares(gains - SHARES * route.exposure))
+
+
+def _over_shares(logs: Floats) -> Floats:
+    return np.asarray(logsumexp(logs, axis=0) - np.log(len(SHARES)))

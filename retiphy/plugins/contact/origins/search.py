@@ -1,0 +1,205 @@
+"""The contacts that the list needs: those that its sets have shown, and those that its forms do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import expit, logit, logsumexp
+
+from retiphy.plugins.contact.history import Contact
+from retiphy.plugins.contact.origins.fit import Fit
+from retiphy.plugins.contact.origins.parameters import PARAMETERS
+from retiphy.plugins.contact.origins.routes import Route
+from retiphy.plugins.contact.origins.scan import Scan, log_bayes_factor
+from retiphy.toolkit import LIKE_PARENT, SAME_RECIPIENT, Bools, Floats
+
+_ROUNDS = 8
+# The log odds that are worth a look, and the support that is worth keeping.
+_WORTH_A_LOOK, _KEPT = -1.0, 0.15
+_READINGS = 200
+# The most log odds that automatic sets can give a contact, before its forms are heard.
+_AUTOMATIC = -2.0
+
+
+@dataclass(eq=False)
+class Found:
+    recipient: int
+    donor: int
+    # Whether loans went to the clade's members at any time, rather than to their ancestor.
+    spread: int = 0
+    support: float = 1.0
+    reversed: float = 0.0
+    log_odds: float = 0.0
+    by_sets: Contact | None = None
+    # For striking and faint lookalikes, and then for shared sets or unlisted sources.
+    routes: list[Route] = field(default_factory=list)
+
+
+class Search:
+    def __init__(self, fit: Fit, by_sets: Sequence[Contact]) -> None:
+        self.fit, self.routes, self.branches = fit, fit.routes, fit.routes.branches
+        self.found: list[Found] = []
+        lends = (self.branches.below & self.routes.lends).any(axis=1)
+        self._by_sets = [
+            Found(one.recipient, one.donor, support=one.support, by_sets=one)
+            for one in sorted(by_sets, key=lambda one: -one.support)
+            if self.routes.borrows[one.recipient] and lends[one.donor]
+        ]
+
+    def run(self) -> list[Found]:
+        # Automatic sets have errors, so that their contacts must not keep the forms' own away.
+        automatic = bool(self.routes.vocabulary.doubtful.all())
+        for found in self._by_sets:
+            if found.support > 0.5 and not automatic:
+                self._adopt(found)
+        self.fit.infer()
+        self.fit.improve(3, background=False)
+        scan = Scan(self.fit)
+        for _ in range(_ROUNDS):
+            if not self._propose(scan):
+                break
+            self.fit.infer()
+            self.fit.improve(3)
+        self.fit.improve(3)
+        self._review(scan)
+        for found in self._by_sets:
+            if found not in self.found and not any(self._alike(found, f) for f in self.found):
+                self._adopt(found)
+        self.fit.infer()
+        self.fit.improve(3)
+        for found in self.found:
+            self._hear_forms(found, automatic)
+        self._settle()
+        return sorted(self.found, key=lambda found: -found.support)
+
+    def _spread(self, found: Found) -> Floats:
+        return np.asarray(self.branches.spreads[found.spread, found.recipient])
+
+    def _adopt(self, found: Found) -> None:
+        routes = self.routes
+        kinds = [routes.striking, routes.faint]
+        kinds += [routes.shared] * int(self.branches.related[found.recipient, found.donor])
+        found.routes = [routes.contact(self._spread(found), found.donor, links) for links in kinds]
+        self.found.append(found)
+        self.fit.contacts += found.routes
+
+    def _drop(self, found: Found) -> None:
+        self.found.remove(found)
+        self.fit.contacts = [route for route in self.fit.contacts if route not in found.routes]
+
+    def _log_odds(self, scan: Scan) -> tuple[Floats, Floats]:
+        """Recipients by donors: the odds of one more contact, and its likelier spread."""
+        logs, prior = scan.log_odds(), 1 + sum(found.support for found in self.found)
+        odds = np.logaddexp(*logs) + np.log(PARAMETERS.contact_odds * prior)
+        for found in self.found:
+            odds[found.recipient, found.donor] = -np.inf
+        return odds, logs.argmax(axis=0)
+
+    def _rivals(self, found: Found) -> Bools:
+        """The contacts that could claim the same words."""
+        takes, gives = self.branches.overlap[[found.recipient, found.donor]] > 0
+        return np.asarray(takes[:, None] | np.outer(gives, takes))
+
+    def _alike(self, one: Found, other: Found) -> bool:
+        like, ends = self.branches.overlap, (other.recipient, other.donor)
+        return any(
+            min(like[one.recipient, a], like[one.donor, b]) > 0 for a, b in (ends, ends[::-1])
+        )
+
+    def _propose(self, scan: Scan) -> bool:
+        """Much weaker contacts wait for a round, as the strong ones may explain them."""
+        (odds, spread), before = self._log_odds(scan), len(self.found)
+        # A clade waits too, if its parts do better with contacts of their own.
+        merit = odds.max(axis=1).clip(0)
+        for node, children in enumerate(self.branches.tree.children):
+            if merit[children].sum() > merit[node]:
+                merit[node], odds[node] = merit[children].sum(), -np.inf
+        bar = max(_WORTH_A_LOOK, odds.max() / 5)
+        while (best := float(odds.max())) > bar:
+            recipient, donor = divmod(int(odds.argmax()), len(odds))
+            found = Found(recipient, donor, int(spread[recipient, donor]), log_odds=best)
+            odds[self._rivals(found)] = -np.inf
+            self._adopt(found)
+        return len(self.found) > before
+
+    def _review(self, scan: Scan) -> None:
+        """Each contact is taken out, weakest first, and sought again given all the others."""
+        waiting = sorted((f for f in self.found if not f.by_sets), key=lambda f: f.log_odds)
+        for _ in range(_ROUNDS):
+            batch, busy = [], np.zeros(self.branches.overlap.shape, np.bool_)
+            for found in waiting:
+                if not busy[found.recipient, found.donor]:
+                    batch.append(found)
+                    busy |= self._rivals(found)
+            if not batch:
+                return
+            for found in batch:
+                waiting.remove(found)
+                self._drop(found)
+            self.fit.infer()
+            self.fit.improve()
+            odds, spread = self._log_odds(scan)
+            for found in batch:
+                again = self._weigh(found, odds)
+                again.spread = int(spread[again.recipient, again.donor])
+                odds[again.recipient, again.donor] = -np.inf
+                if again.support > _KEPT:
+                    self._adopt(again)
+            self.fit.infer()
+            self.fit.improve(2, background=False)
+        for found in waiting:
+            self._drop(found)
+
+    def _weigh(self, found: Found, odds: Floats) -> Found:
+        """Of the readings near a contact, the one with most probability in and around it."""
+        overlap = self.branches.overlap
+        near = np.outer(overlap[found.recipient] > 0, overlap[found.donor] > 0)
+        r, d = np.nonzero(near | near.T)
+        total = float(logsumexp(odds[r, d]))
+        chance = np.exp(odds[r, d] - np.logaddexp(0, total))
+        order = np.argsort(-chance, kind="stable")[:_READINGS]
+        r, d, chance = r[order], d[order], chance[order]
+        same, like = overlap >= SAME_RECIPIENT, overlap >= LIKE_PARENT
+        direct = same[np.ix_(r, r)] & like[np.ix_(d, d)]
+        turned = same[np.ix_(r, d)] & like[np.ix_(d, r)] | like[np.ix_(r, d)] & same[np.ix_(d, r)]
+        merit = (direct | turned) @ chance + direct @ chance + chance / 2
+        best = int((merit * (chance >= 1e-3 * chance[0])).argmax())
+        support, onward = float((direct | turned)[best] @ chance), float(direct[best] @ chance)
+        return Found(int(r[best]), int(d[best]), 0, support, max(support - onward, 0), total)
+
+    def _hear_forms(self, found: Found, automatic: bool) -> None:
+        """Shared sets count as far as the tree's search found, or as their forms bear out."""
+        if not self.routes.has_forms or not found.routes[-1].within:
+            return
+        fit, (striking, _, shared) = self.fit, found.routes
+        plain = self.routes.contact(
+            self._spread(found), found.donor, self.routes.shared, plain=True
+        )
+        by_forms = log_bayes_factor(fit, shared, shared) - log_bayes_factor(fit, plain, shared)
+        apart = log_bayes_factor(fit, striking, striking)
+        if found.by_sets:
+            prior = logit(min(found.by_sets.support, 1 - 1e-9))
+            odds = min(prior, _AUTOMATIC) + by_forms if automatic else prior + max(by_forms, 0)
+            support = float(expit(odds + np.logaddexp(0, apart - 2)))
+            found.reversed = found.by_sets.reversed / found.support * support
+        else:
+            support = min(found.support, float(expit(max(by_forms + _AUTOMATIC, apart))))
+            found.reversed *= support / found.support
+        found.support = support
+
+    def _settle(self) -> None:
+        """The last rates, with each contact's gains believed as far as the contact is."""
+        for found in list(self.found):
+            if found.support < _KEPT and not (
+                found.by_sets and found.support >= found.by_sets.support
+            ):
+                self._drop(found)
+                continue
+            if not found.routes[-1].within:
+                rate = PARAMETERS.unlisted * sum(route.rate for route in found.routes)
+                found.routes.append(self.routes.unlisted(self._spread(found), found.donor, rate))
+                self.fit.contacts.append(found.routes[-1])
+            for route in found.routes:
+                route.belief = found.support
+        self.fit.infer()
+        self.fit.improve(3)

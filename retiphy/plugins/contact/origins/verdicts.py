@@ -1,0 +1,110 @@
+"""From the gains of sets to the histories of words, and to the words of events."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import gammaincinv
+
+from retiphy.plugins.contact.history import Contact
+from retiphy.plugins.contact.origins.fit import Fit
+from retiphy.plugins.contact.origins.routes import Route
+from retiphy.plugins.contact.origins.search import Found
+from retiphy.toolkit import Floats
+
+
+class Verdicts:
+    """A word is a loan if the last gain of its set on the way to it was one."""
+
+    def __init__(self, fit: Fit, found: list[Found]) -> None:
+        self.fit, sites, self._last = fit, fit.sites, _last_gains(fit)
+        from_outside = fit.imported * fit.of_new
+        lent, origin_lent, unexplained = np.zeros((3, sites.count))
+        for route in fit.background + fit.contacts:
+            gains = self._gains(route)
+            lent += route.belief * gains
+            origin_lent += route.belief * gains * (not route.within)
+            unexplained += (1 - route.belief) * gains * route.within
+        # A borrowed set that turns up again was borrowed there too.
+        for loans, first in ((lent, origin_lent), (from_outside, from_outside.copy())):
+            loans += unexplained * np.bincount(sites.set, first).clip(max=1)[sites.set]
+        self.outside = (self._last @ from_outside).clip(0, 1)
+        self.probability = (self._last @ lent + self.outside).clip(0, 1)
+        self.probability[fit.routes.vocabulary.marked] = 1
+        # Contacts by words: the chance that the word came that way, if the contact is real.
+        rows = [csr_array(self._words(one.routes)[None]) for one in found]
+        self.contacts = tuple(map(self._contact, found, rows))
+        self.event, best = np.full(len(self.outside), -1), self.probability / 2
+        for index, (one, row) in enumerate(zip(found, rows, strict=True)):
+            chance = one.support * row.toarray()[0]
+            self.event[chance > best], best = index, np.maximum(chance, best)
+        self.donors = self._donors(found)
+
+    def _gains(self, route: Route) -> Floats:
+        gains = route.rate * self.fit.gains(route)
+        return np.bincount(route.site, gains, self.fit.sites.count).astype(np.float64)
+
+    def _words(self, routes: list[Route]) -> Floats:
+        return np.asarray(self._last @ sum(map(self._gains, routes))).clip(0, 1)
+
+    def _donors(self, found: list[Found]) -> csr_array:
+        """Words by languages: the chance that the source is that language's word."""
+        fit, routes, sites = self.fit, self.fit.routes, self.fit.sites
+        vocabulary, shape = routes.vocabulary, (sites.count, routes.branches.languages)
+        total = csr_array(shape)
+        for route in fit.background + fit.contacts:
+            if route.links:
+                site, word, _ = route.links
+                cell = routes.ancestry.cells(sites.set[site], vocabulary.set[word])
+                slope = fit.slope(site, None if route.within else cell)
+                links = route.links.times(route.rate * route.belief * slope)
+                site, word, chance = links.where(links.ratio > 1e-4)
+                total += csr_array((chance, (site, vocabulary.language[word])), shape)
+        for one in found:
+            if not (route := one.routes[-1]).links:
+                gains = csr_array(route.belief * self._gains(route)[:, None])
+                total += gains @ csr_array(routes.branches.witnesses[[one.donor]])
+        return csr_array(self._last @ total)
+
+    def _contact(self, found: Found, words: csr_array) -> Contact:
+        vocabulary = self.fit.routes.vocabulary
+        carried = np.zeros(len(vocabulary.meanings))
+        np.maximum.at(carried, vocabulary.meaning[words.indices], words.data)
+        share, low, high = self._share(found).clip(0, 1).tolist()
+        ends = found.recipient, found.donor
+        return Contact(*ends, min(found.support, 1), found.reversed, share, (low, high), carried)
+
+    def _share(self, found: Found) -> Floats:
+        """The share and its interval. Some loans have been lost since, or their sources have."""
+        routes, branches = self.fit.routes, self.fit.routes.branches
+        counted = [route for route in found.routes if route.exposure]
+        if found.by_sets:
+            counted = [route for route in counted if not route.within]
+        rate = sum(route.rate for route in counted)
+        gains = sum(route.rate * route.exposure for route in counted)
+        low, high = gammaincinv(gains + 0.5, [0.025, 0.975]) * rate / max(gains, 1e-9)
+        since = branches.length[found.recipient] * (not found.spread) + branches.length[found.donor]
+        seen = routes.seen[:, found.donor]
+        kept = np.exp(-np.outer([0.5, 0, 1], since * routes.pace)) @ seen / max((seen > 0).sum(), 1)
+        looks = routes.lookalikes
+        recognised = (
+            1 if gains < 1 or found.routes[0].rate < rate / 4 else looks.striking + looks.faint
+        )
+        shares = np.array([rate, low, high]) / kept.clip(0.25) / [recognised, 1, recognised]
+        if found.by_sets:
+            shares = shares * (gains > 2) + [found.by_sets.share, *found.by_sets.interval]
+        return np.asarray(shares)
+
+
+def _last_gains(fit: Fit) -> csr_array:
+    """Words by sites: the chance that a gain at the site, if there is one, brought the word."""
+    sites, slopes = fit.sites, fit.slopes
+    gained = fit.gain * slopes.gain + fit.origin * slopes.origin
+    present = (gained + fit.routes.keep * slopes.keep).clip(1e-300)
+    word, site = np.arange(len(sites.of_word)), sites.of_word
+    share, parts = np.ones(len(word)), []
+    while len(word):
+        parts.append((share / present[site], word, site))
+        share, site = share * (1 - gained[site] / present[site]), sites.parent[site]
+        going = (site < sites.count) & (share > 1e-9)
+        word, site, share = word[going], site[going], share[going]
+    weight, word, site = map(np.concatenate, zip(*parts, strict=True))
+    return csr_array((weight, (word, site)), (len(sites.of_word), sites.count))
