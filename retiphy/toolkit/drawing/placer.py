@@ -33,14 +33,15 @@ class Placer:
 
     Args:
         scene: The drawing so far.
+        leader_colour: Of the dotted line to a label that had to move.
 
     >>> placer = Placer(Scene([Label("Irish", 0j, 9)]))
     >>> [placer.place_if_free(Label("Welsh", at, 9)) for at in (5, 20j)]
     [False, True]
     """
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, scene: Scene, leader_colour: str = FAINT) -> None:
+        self._scene, self._leader_colour = scene, leader_colour
         corners = [mark.points for mark in scene.marks if isinstance(mark, Label)]
         self._boxes = _boxes(np.array(corners, np.complex128).reshape(-1, 4))
         self._ink = _NO_POINTS
@@ -89,7 +90,8 @@ class Placer:
             return cost
         self._add(_moved(label, spot, centre))
         if abs(spot - label.at) > _LEADER_FROM:
-            self._scene.marks.insert(0, leaders(polylines(label.at, spot)))
+            leader = leaders(polylines(label.at, spot))
+            self._scene.marks.insert(0, replace(leader, colour=self._leader_colour))
             self._add_ink(np.linspace(label.at, spot, 20, dtype=np.complex128))
         return float(cost)
 

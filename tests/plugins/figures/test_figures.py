@@ -178,6 +178,12 @@ def test_a_dated_network_has_a_time_axis():
     assert np.unique(branches) == pytest.approx([ticks["4000"], ticks["1000"], ticks["0"]])
 
 
+def test_a_file_s_heights_are_not_taken_for_years_and_keep_their_zero():
+    tips = "A[&height=0.0001]:2,B[&height=0.0001]:2"
+    shown = texts(retiphy.read(f"[&R](({tips})[&height=2]:1,C[&height=0.0001]:3)[&height=3];"))
+    assert {"Age, in the file’s units", "0"} <= set(shown)
+
+
 def test_the_heat_map_keeps_clades_together_and_darkens_with_closeness():
     tree = random_tree(12)
     distances = shuffled(DistanceMatrix(tree.distances(), taxa=tree.taxa))

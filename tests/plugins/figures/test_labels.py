@@ -106,6 +106,15 @@ def test_no_labels_overlap_in_chromium(figures, page, tmp_path):
         assert size["top"] < corners.imag.min() < corners.imag.max() < size["bottom"]
 
 
+def test_no_labels_overlap_on_a_real_map_in_chromium(data, page, tmp_path):
+    result = retiphy.run("hybridization", data / "andean/cldf")
+    result.write(tmp_path / "map.svg", layout="map")
+    page.set_content((tmp_path / "map.svg").read_text("utf-8"))
+    assert overlaps(np.array(page.evaluate(CORNERS)) @ [1, 1j]) == []
+    named = page.locator("text[data-taxon]").all_text_contents()
+    assert sorted(named) == sorted(result.value.coordinates)
+
+
 def corners_on(axes):
     corners = []
     for text in axes.texts:

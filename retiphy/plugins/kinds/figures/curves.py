@@ -90,6 +90,7 @@ def _costs(frame: Frame, curves: Points, taken: Points) -> Floats:
     # A head that arrives along its branch cannot be told from it.
     slant = np.abs(np.cos(np.angle(curves[:, 3] - curves[:, 2]))) ** 4
     beyond = (points.real.max(axis=1) - frame.across.max()).clip(0)
+    beyond += np.ptp(points.imag, axis=1) - np.abs(chord.imag)
     bend = np.abs(curves[:, 1] - curves[:, 0] - chord / 4)
     costs = crowded * (np.abs(chord) + 60) + 0.25 * np.abs(chord.real) + 25 * slant + 2 * beyond
     return np.asarray((costs + 0.1 * bend).round(6))

@@ -26,12 +26,12 @@ def add_timeline(scene: Scene, frame: Frame, graph: Tree | Network, size: float)
     ages, intervals = graph.annotations["age"], graph.annotations.get("interval", {})
     # The axis follows the branches, since a file may state mean ages beside median lengths.
     youngest = int(frame.skeleton.depth[: len(graph.taxa)].argmax())
-    latest = max(0.0, ages.get(youngest, 0.0))
+    latest = ages.get(youngest, 0.0)
+    latest = latest if latest * frame.scale > 1 else 0.0  # Rounding must not cost the tick at zero.
     root_age = latest + float(frame.skeleton.depth[youngest])
     present, (top, bottom) = root_age * frame.scale, (corner.imag for corner in scene.bounds())
     axis, beneath = Scene(), Scene()
-    is_relative = list(intervals.get(graph.root, ())) == [1, 1]
-    title = "Age, as a share of the root’s" if is_relative else "Years before the present"
+    title = _axis_title(graph)
     span = round(latest, 6), max(root_age, _oldest(graph))
     ticks = keys.add_axis(axis, complex(present, bottom + 6), -frame.scale, span, title, size)
     beneath.add(Lines(polylines(ticks.real + 1j * top, ticks), FAINT, 0.4, 0.45))
@@ -44,6 +44,14 @@ def add_timeline(scene: Scene, frame: Frame, graph: Tree | Network, size: float)
         scene.notes.append("Bars are 95% intervals of age.")
     scene.marks[:0] = beneath.marks
     scene.add(*axis.marks)
+
+
+def _axis_title(graph: Tree | Network) -> str:
+    if list(graph.annotations.get("interval", {}).get(graph.root, ())) == [1, 1]:
+        return "Age, as a share of the root’s"
+    # A file's heights may as well be in millennia, or in millions of years.
+    from_file = any(column.startswith("height") for column in graph.annotations)
+    return "Age, in the file’s units" if from_file else "Years before the present"
 
 
 def _oldest(graph: Tree | Network) -> float:

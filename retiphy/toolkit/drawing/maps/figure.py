@@ -15,7 +15,7 @@ from retiphy.toolkit.drawing.maps.events import add_events
 from retiphy.toolkit.drawing.maps.projection import Projection
 from retiphy.toolkit.drawing.palette import Palette
 from retiphy.toolkit.drawing.placer import Placer
-from retiphy.toolkit.drawing.scene import Points, Scene
+from retiphy.toolkit.drawing.scene import MUTED, Points, Scene
 
 _LEAST_AREA, _MOST_AREA, _AREA_PER_TAXON = 280.0**2, 1500.0**2, 4400.0
 _LEAST_ASPECT = 0.45
@@ -103,7 +103,7 @@ def _add_names(scene: Scene, palette: Palette, places: Mapping[str, complex], si
     offsets = points[:, None] - points
     crowding = np.exp(-np.abs(offsets) / 20)
     outwards = (crowding * offsets).sum(axis=1) + 0.5
-    placer, unnamed = Placer(scene), 0
+    placer, unnamed = Placer(scene, MUTED), 0
     placer.reserve(points, _RADIUS - 0.8)
     for index in np.argsort(-crowding.sum(axis=1).round(6), kind="stable").tolist():
         label, away = palette.name(taxa[index], points[index], size), np.abs(offsets[index])
