@@ -1,1 +1,59 @@
-"""Who borrowed from whom."""
+"""Who borrowed from whom: one account, of which `contact` gives the events and `loans` the words."""
+
+from dataclasses import dataclass
+
+from retiphy import CharacterMatrix, Data, Method, Network, Wordlist, hookimpl, option
+from retiphy.toolkit import needs_cognates
+
+MOST_TAXA = 1500
+
+
+@dataclass(frozen=True)
+class ContactOptions:
+    min_support: float = option(
+        0.5, "Report the contacts whose probability is above this.", min=0.05, max=1
+    )
+    max_events: int = option(60, "The most contacts to report.", min=0, max=500)
+    forms: bool = option(True, "Use the words' forms as evidence, where there are any.")
+    effort: float = option(
+        1.0, "Multiplies the rounds that the search may take.", min=0.01, max=1000
+    )
+
+
+def _objection(data: Data) -> str | None:
+    if len(data.taxa) < 2:
+        return "it needs at least two taxa"
+    if len(data.taxa) > MOST_TAXA:
+        return f"it takes at most {MOST_TAXA:,} taxa; choose some with --taxa"
+    if isinstance(data, CharacterMatrix) and not (
+        data.is_binary and 1 < len(data.groups) < data.size
+    ):
+        return "it needs cognate sets, or binary characters grouped by meaning"
+    return needs_cognates(data)
+
+
+def _memory(data: Wordlist | CharacterMatrix, _: object) -> float:
+    """The messages of a few fits, the placements that they keep, and the prior of each pair."""
+    taxa = len(data.taxa)
+    sets = data.size if isinstance(data, CharacterMatrix) else len(data.words) / taxa**0.35
+    return 160 * taxa * sets + min(8e8, 150 * taxa**2 * data.units) + 800 * taxa**2
+
+
+@hookimpl
+def retiphy_methods() -> list[Method]:
+    return [
+        Method(
+            "contact",
+            "A network of contacts, each with its probability, share and words.",
+            takes=(Wordlist, CharacterMatrix),
+            gives=Network,
+            run="retiphy.plugins.contact.events:contact",
+            options=ContactOptions,
+            citation="Felsenstein (1981), Journal of Molecular Evolution 17: 368-376; "
+            "Matsen, Kodner and Armbrust (2010), BMC Bioinformatics 11: 538",
+            requires=_objection,
+            memory=_memory,
+            compare_up_to=700,
+            calibrated=True,
+        )
+    ]

@@ -1,5 +1,6 @@
 """A tree with contacts between its branches."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from retiphy import Tree
@@ -31,3 +32,7 @@ class History:
     tree: Tree
     contacts: tuple[Contact, ...]
     meanings: tuple[str, ...]
+    # Whether the search ended by itself, within its rounds.
+    is_complete: bool = True
+    # Works out the least share at which a contact would have been seen.
+    detectable_share: Callable[[], float | None] = lambda: None

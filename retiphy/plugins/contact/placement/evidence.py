@@ -6,10 +6,9 @@ from retiphy.plugins.contact.placement.geometry import Geometry
 from retiphy.plugins.contact.placement.likelihood import HEIGHTS, Likelihood
 from retiphy.plugins.contact.placement.messages import Singles, log_mixtures
 from retiphy.plugins.contact.placement.parameters import PARAMETERS
+from retiphy.plugins.contact.placement.prior import SHARES
 from retiphy.plugins.contact.placement.topology import hung, single_fits
-from retiphy.toolkit import Floats, Ints
-
-SHARES = np.geomspace(PARAMETERS.least_share, PARAMETERS.greatest_share, 16)
+from retiphy.toolkit import Bools, Floats, Ints
 
 
 def log_sum(logs: Floats, axis: int | tuple[int, ...] | None = None) -> Floats:
@@ -37,19 +36,19 @@ class Lineage:
 
     def gain_alone(self) -> float:
         """The gain in log likelihood from the best single place and length."""
-        places = self._kept * self._match + self._stray, self._home
-        best = max(single_fits(self.fit, self.node, match).max() for match in places)
+        elsewhere = single_fits(self.fit, self.node, self._kept * self._match + self._stray).max()
+        best = max(elsewhere - PARAMETERS.move_cost, single_fits(self.fit, self.node, self._home))
         return float(best - np.log(self._native).sum())
 
     def log_odds(self, donors: Ints, shares: Floats = SHARES, scale: float = 1) -> Floats:
-        """Prior times likelihood ratio, by [donor, donor's point, recipient's point, share].
+        """The place's prior times the likelihood ratio, by [donor, donor's point, recipient's point, share].
 
         `scale` stretches the lineage's own branch.
         """
         native = hung(self._home, self.fit.rates, scale * self.length)
         ratios = self._borrowed(donors, scale) / native
         logs = log_mixtures(ratios.reshape(-1, len(native)), shares).reshape(*ratios.shape[:-1], -1)
-        logs += np.log(native / self._native).sum() - np.log(len(shares))
+        logs += np.log(native / self._native).sum()
         return np.asarray(logs + self._log_prior[donors, ..., None])
 
     def ratios(self, donor: int) -> Floats:
@@ -59,6 +58,10 @@ class Lineage:
         borrowed = np.tensordot(weights / weights.sum(), self._borrowed(np.array([donor]))[0])
         return np.asarray(borrowed / self._native)
 
+    def recent_ratios(self, donor: int) -> Singles:
+        """The same, for a loan at the foot of both branches."""
+        return np.asarray(self._borrowed(np.array([donor]))[0, 0, 0] / self._native)
+
     def _borrowed(self, donors: Ints, scale: float = 1) -> Singles:
         return hung(self._match[donors, :, None], self.fit.rates, scale * self.length * HEIGHTS)
 
@@ -66,18 +69,29 @@ class Lineage:
 def stray_weights(fit: Likelihood, geometry: Geometry) -> Singles:
     """By meaning, the chance that a word comes from home and from each neighbourhood.
 
-    Meanings with synonyms are estimated apart.
+    Strays touch every lineage and contacts only a few, so those with the most are set aside. Not
+    so among synonyms, which a few lineages inherit unevenly.
     """
     matches = np.array([sources(fit, geometry, node) for node in range(fit.tree.root)])
     keep = np.exp(-fit.exposure[:-1, None]).astype(np.float32)
-    likelihood, weights = keep * matches + (1 - keep), np.empty_like(matches[0])
-    for group in (synonyms := fit.blocks.meanings.has_synonyms, ~synonyms):
+    likelihood, synonyms = keep * matches + (1 - keep), fit.blocks.meanings.has_synonyms
+    weights = _mixture_weights(likelihood, synonyms)
+    gains = np.log((weights * likelihood).sum(axis=1) / likelihood[:, 0]).sum(axis=1)
+    usual = gains <= np.quantile(gains, 1 - PARAMETERS.set_aside)
+    return np.where(synonyms, weights, _mixture_weights(likelihood[usual], synonyms))
+
+
+def _mixture_weights(likelihood: Singles, synonyms: Bools) -> Singles:
+    """By expectation-maximisation, apart for the meanings that have synonyms."""
+    weights = np.empty_like(likelihood[0])
+    for group in (synonyms, ~synonyms):
         rows = np.moveaxis(likelihood[:, :, group], 1, 0).reshape(len(weights), -1)
+        # Words that fit alike everywhere say nothing, and would only slow the steps.
         rows = rows[:, np.ptp(rows, axis=0) > 0.2 * rows[0]]
-        chance = np.array([0.94, *[0.02] * (len(weights) - 1)], np.float32)
+        prior = np.array([10, *[0.1] * (len(weights) - 1)], np.float32)
+        chance = prior / prior.sum()
         for _ in range(40):
-            counts = chance * (rows @ (1 / (chance @ rows))) + 0.1
-            counts[0] += 10
+            counts = chance * (rows @ (1 / (chance @ rows))) + prior
             chance = counts / counts.sum()
         weights[:, group] = chance[:, None]
     return weights

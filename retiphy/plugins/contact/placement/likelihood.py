@@ -31,22 +31,24 @@ class Blocks:
 
     def __init__(self, meanings: Meanings) -> None:
         self.meanings, self.count = meanings, len(meanings.names)
-        self.order = np.argsort([len(table) for table in meanings.tables], kind="stable")
+        sizes = np.array([len(table) for table in meanings.tables])
+        self.order = np.argsort(sizes, kind="stable")
         self.place = np.argsort(self.order)
         self.tips: list[Singles] = []
         self.priors: list[Singles] = []
         repeats = np.array(PARAMETERS.repeats)[:, None]
-        sizes = np.array([len(table) for table in meanings.tables])
-        self.chance = repeats / sizes
         # A set's first origin is no repeat, and so gets its chance back.
-        self.novelty = np.log((1 - repeats) / self.chance)
+        self.log_new, self.log_repeat = np.log(1 - repeats), np.log(repeats)
         for start in range(0, self.count, LANES):
             held = self.order[start : start + LANES]
             tips = np.zeros((len(meanings.taxa), sizes[held].max() + 1, LANES), np.float32)
             prior = np.zeros((len(repeats), *tips.shape[1:]), np.float32)
             for lane, meaning in enumerate(held):
+                # A widespread set is older, and likelier to turn up again.
+                holders = meanings.tables[meaning].sum(axis=1)
+                words = holders.sum() + meanings.unlisted[:, meaning].sum()
                 tips[:, 1 : sizes[meaning] + 1, lane] = meanings.tables[meaning].T
-                prior[:, 1 : sizes[meaning] + 1, lane] = self.chance[:, meaning, None]
+                prior[:, 1 : sizes[meaning] + 1, lane] = repeats * holders / words
             prior[:, 0] = 1 - prior.sum(axis=1)
             self.tips.append(tips)
             self.priors.append(prior)
@@ -89,7 +91,8 @@ class Likelihood:
             prior, tips = blocks.priors[block], np.where(known[:, None] > 0, blocks.tips[block], 1)
             below = np.empty((len(prior), nodes, *prior.shape[1:]), np.float32)
             above = np.empty_like(below)
-            scales[block, :, :leaves] = np.einsum("tsl,csl->ctl", tips, prior)
+            # A word in none of the sets has no state: it only shows that its branch had a change.
+            scales[block, :, :leaves] = np.einsum("tsl,csl->ctl", tips, prior) + ~tips.any(axis=1)
             below[:, :leaves], above[:, -1] = tips / scales[block, :, :leaves, None], prior
             for k in range(len(prior)):
                 sweep(
@@ -106,10 +109,10 @@ class Likelihood:
         self.log = float(by_meaning.sum())
 
     def _first_origins(self) -> Floats:
-        meanings = self.blocks.meanings
-        return self.blocks.novelty * [
-            meanings.needed_sets(m, seen) for m, seen in enumerate(self.seen.T)
-        ]
+        blocks = self.blocks
+        counts = [blocks.meanings.origins(m, seen) for m, seen in enumerate(self.seen.T)]
+        shared, alone = np.array(counts).T
+        return np.asarray((shared + alone) * blocks.log_new - shared * blocks.log_repeat)
 
     def on(self, tree: Tree | None = None, seen: Bools | None = None) -> "Likelihood":
         seen = self.seen if seen is None else seen

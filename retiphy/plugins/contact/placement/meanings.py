@@ -19,41 +19,47 @@ class Meanings:
     names: tuple[str, ...]
     # For each meaning, its sets by the taxa that have them.
     tables: tuple[Bools, ...]
+    # Taxa by meanings: where there is a word, but it is in none of the sets.
+    unlisted: Bools
 
     @classmethod
     def of(cls, data: Wordlist | CharacterMatrix) -> "Meanings":
         """A taxon that has none of a meaning's sets has a word of its own, or no record."""
         matrix = data.characters() if isinstance(data, Wordlist) else data
         gaps_are_words = isinstance(data, Wordlist) and lacks_unique_words(data)
-        tables = {}
+        tables, unlisted = {}, {}
         for group, name in enumerate(matrix.groups):
             states = matrix.states.T[matrix.group_of == group]
-            alone = (states != 1).all(axis=0) if gaps_are_words else (states == 0).all(axis=0)
-            table = np.vstack([states == 1, np.diag(alone)])
+            unlisted[name] = (
+                (states != 1).all(axis=0) if gaps_are_words else (states == 0).all(axis=0)
+            )
+            table = states == 1
             # Sets are put in an order of their own, so that their labels cannot matter.
             if table.any():
                 tables[name] = np.unique(table[table.any(axis=1)], axis=0)
         names = tuple(sorted(tables))
-        return cls(data.taxa, names, tuple(tables[name] for name in names))
+        alone = np.array([unlisted[name] for name in names], np.bool_).T
+        return cls(data.taxa, names, tuple(tables[name] for name in names), alone)
 
     @cached_property
     def recorded(self) -> Bools:
         """Taxa by meanings."""
-        return np.array([table.any(axis=0) for table in self.tables]).T
+        return np.array([table.any(axis=0) for table in self.tables]).T | self.unlisted
 
     @cached_property
     def has_synonyms(self) -> Bools:
         return np.array([table.sum(axis=0).max() > 1 for table in self.tables])
 
-    def needed_sets(self, meaning: int, seen: Bools) -> int:
-        """How many sets these taxa have, less those that only ever stand beside a synonym."""
+    def origins(self, meaning: int, seen: Bools) -> tuple[int, int]:
+        """How many sets these taxa need, and how many of the taxa have a word in none."""
         key = meaning, seen.tobytes()
-        if key not in self._needed:
-            self._needed[key] = _needed_sets(self.tables[meaning] & seen)
-        return self._needed[key]
+        if key not in self._origins:
+            shared = self.tables[meaning] & seen
+            self._origins[key] = _needed_sets(shared), int((seen & ~shared.any(axis=0)).sum())
+        return self._origins[key]
 
     @cached_property
-    def _needed(self) -> dict[tuple[int, bytes], int]:
+    def _origins(self) -> dict[tuple[int, bytes], tuple[int, int]]:
         return {}
 
     def distances(self) -> Floats:
@@ -74,7 +80,7 @@ def lacks_unique_words(words: Wordlist) -> bool:
 
 
 def _needed_sets(table: Bools) -> int:
-    """The rarest are the first to be done without."""
+    """Less those, rarest first, that only ever stand beside a synonym."""
     words, needed = table.sum(axis=0), 0
     for row in np.argsort(table.sum(axis=1), kind="stable").tolist():
         if (words[table[row]] == 1).any():

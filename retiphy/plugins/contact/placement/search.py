@@ -1,24 +1,27 @@
 """Contacts are added one by one, and the tree is fitted again without their loans."""
 
 from collections.abc import Iterator
+from math import ceil
 
 import numpy as np
 
-from retiphy.plugins.contact.placement.evidence import SHARES, Lineage, log_sum, stray_weights
+from retiphy.plugins.contact.placement.evidence import Lineage, log_sum, stray_weights
 from retiphy.plugins.contact.placement.geometry import Geometry
 from retiphy.plugins.contact.placement.likelihood import Blocks, Likelihood
 from retiphy.plugins.contact.placement.meanings import Meanings
-from retiphy.plugins.contact.placement.parameters import PARAMETERS
+from retiphy.plugins.contact.placement.prior import SHARES, log_prior_odds
 from retiphy.plugins.contact.placement.topology import first_fit, refitted
 from retiphy.plugins.contact.placement.weighing import Found, weigh
 from retiphy.toolkit import LIKE_PARENT, Bools, Floats, Ints
 
-_ROUNDS = 5
+_ROUNDS = 6
+# Among fewer languages, uneven rates pass for contact.
+_FEWEST_TAXA = 4
 # Log odds from which a pair of branches is weighed in full.
 _WORTH_A_LOOK = -2.0
 # The support from which a contact is kept, and from which the tree is fitted without its loans.
 _KEPT, _LIKELY = 0.05, 0.3
-_COARSE_SHARES = SHARES[1::2].copy()
+_COARSE_SHARES = SHARES[::2].copy()
 
 
 class Search:
@@ -28,16 +31,18 @@ class Search:
         self._tried: set[tuple[int, int]] = set()
         self._settle(first_fit(Blocks(meanings), outgroup))
 
-    def run(self) -> None:
-        for _ in range(_ROUNDS):
-            if not self._add_contacts():
-                break
+    def run(self, effort: float = 1) -> bool:
+        """Whether it came to an end within its rounds."""
+        for _ in range(ceil(_ROUNDS * effort)):
+            if len(self.meanings.taxa) < _FEWEST_TAXA or not self._add_contacts():
+                return True
             self._settle(refitted(self._without_loans(), self.outgroup))
             for one in sorted(self.found, key=lambda found: found.log_odds):
                 self.found.remove(one)
                 self._consider(
                     self.geometry.nearest(one.recipient), self.geometry.nearest(one.donor)
                 )
+        return False
 
     def _settle(self, fit: Likelihood) -> None:
         self.fit, self.geometry = fit, Geometry(fit.tree)
@@ -52,11 +57,8 @@ class Search:
         )
         return self._latest
 
-    def prior_odds(self) -> float:
-        """Of one more contact, as a log. The more a list has, the likelier is another."""
-        return float(
-            np.log(PARAMETERS.contact_odds * (1 + sum(f.contact.support for f in self.found)))
-        )
+    def prior(self) -> Floats:
+        return log_prior_odds([(one.contact.support, one.posterior) for one in self.found])
 
     def _add_contacts(self) -> bool:
         """Whether any of them is likely."""
@@ -82,16 +84,18 @@ class Search:
     def _screened(self, recipients: Ints, donors: Ints) -> Floats:
         """Rough log odds for each pair, one way or both."""
         fit, prior = self._without_loans(), self.geometry.pair_prior[np.ix_(recipients, donors)]
-        odds = np.full(prior.shape, -np.inf)
+        one_way, two_way = np.logaddexp(*self.prior().reshape(2, -1, 2).transpose(2, 0, 1))
+        fits = np.full((*prior.shape, len(_COARSE_SHARES)), -np.inf)
         for row, node in enumerate(recipients.tolist()):
             if (possible := np.isfinite(prior[row])).any():
                 lineage = Lineage(fit, self.geometry, self.strays, node)
-                odds[row, possible] = log_sum(
-                    lineage.log_odds(donors[possible], _COARSE_SHARES), (1, 2, 3)
+                fits[row, possible] = log_sum(
+                    lineage.log_odds(donors[possible], _COARSE_SHARES), (1, 2)
                 )
         with np.errstate(invalid="ignore"):
-            both = odds + odds.T - prior.T + np.log(PARAMETERS.two_way)
-        return np.asarray(np.fmax(odds, both) + self.prior_odds())
+            # Each direction has half of the share. Words that either explains count twice here.
+            both = (fits + fits.transpose(1, 0, 2) - prior.T[..., None])[..., :-1] + two_way[1:]
+            return np.asarray(np.fmax(log_sum(fits + one_way, 2), log_sum(both, 2)))
 
     def _consider(self, recipient: int, donor: int) -> float:
         """Weigh a contact, keep it if it is new, and give its support."""
@@ -100,7 +104,7 @@ class Search:
         ).any():
             return 0.0
         found = weigh(
-            self._without_loans(), self.geometry, self.strays, recipient, donor, self.prior_odds()
+            self._without_loans(), self.geometry, self.strays, recipient, donor, self.prior()
         )
         if found.contact.support < _KEPT or any(_is_same(found, other) for other in self.found):
             return 0.0

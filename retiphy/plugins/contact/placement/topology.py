@@ -8,7 +8,7 @@ from retiphy import Tree
 from retiphy.plugins.contact.placement.likelihood import HEIGHTS, SHORTEST, Blocks, Likelihood
 from retiphy.plugins.contact.placement.messages import POINTS, Singles
 from retiphy.plugins.contact.placement.parameters import PARAMETERS
-from retiphy.toolkit import Floats, on_edge, rooted
+from retiphy.toolkit import Floats, on_edge, rooted, to_rows
 from retiphy.toolkit.joining import build_tree
 
 # A lineage that is tried elsewhere is tried with these multiples of its branch's length.
@@ -72,6 +72,25 @@ def _best_move(fit: Likelihood, lineage: int) -> tuple[float, int, int, int] | N
     node, point = divmod(int(logs.argmax()), POINTS)
     gain = float(logs[node, point] - staying)
     return (gain, lineage, node, point) if gain > _WORTHWHILE else None
+
+
+def clade_support(fit: Likelihood) -> Floats:
+    """For each clade, the chance that both of its halves belong beside each other or within it."""
+    tree, support = fit.tree, np.ones(len(fit.lengths))
+    holds = to_rows(tree.clusters, len(tree.taxa))
+    for lineage in range(tree.root):
+        clade, (match, home) = tree.parent[lineage], fit.placements(lineage)
+        logs = single_fits(fit, lineage, match).max(axis=1)
+        logs[lineage] = single_fits(fit, lineage, home)
+        # Without the lineage, its sister's branch and its parent's are one.
+        alike = [lineage, *set(tree.children[clade]) - {lineage}, clade]
+        logs[alike] = logs[alike].max(), -np.inf, -np.inf
+        logs[tree.root] = -np.inf
+        chances = np.exp(logs - logs.max())
+        inside = ~(holds & ~holds[clade]).any(axis=1)
+        support[clade] = min(support[clade], chances[inside].sum() / chances.sum())
+    support[: len(tree.taxa)] = support[-1] = np.nan
+    return support.round(3)
 
 
 def _moved(tree: Tree, moves: list[tuple[float, int, int, int]]) -> Tree:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from retiphy.plugins.contact.history import Contact
-from retiphy.plugins.contact.placement.evidence import SHARES, Lineage, log_sum
+from retiphy.plugins.contact.placement.evidence import Lineage, log_sum
 from retiphy.plugins.contact.placement.geometry import Geometry
 from retiphy.plugins.contact.placement.likelihood import Likelihood
 from retiphy.plugins.contact.placement.messages import Singles, log_mixtures
-from retiphy.plugins.contact.placement.parameters import PARAMETERS
+from retiphy.plugins.contact.placement.prior import SHARES
 from retiphy.plugins.contact.placement.topology import STRETCHES
 from retiphy.toolkit import LIKE_PARENT, SAME_RECIPIENT, Bools, Floats
 
@@ -21,15 +21,17 @@ class Found:
     contact: Contact
     recipient: Bools
     donor: Bools
-    # Taxa by meanings: the words that it more likely than not carried.
+    # Taxa by meanings: a fair draw of the words that it carried.
     loans: Bools
     log_odds: float
+    # By whether it runs both ways, and share.
+    posterior: Floats
 
 
 def weigh(
-    fit: Likelihood, geometry: Geometry, strays: Singles, first: int, second: int, log_odds: float
+    fit: Likelihood, geometry: Geometry, strays: Singles, first: int, second: int, prior: Floats
 ) -> Found:
-    """The likeliest contact near two branches. `log_odds` is the prior of any further one."""
+    """The likeliest contact near two branches. `prior` is that of `log_prior_odds`."""
     sides = geometry.around(first), geometry.around(second)
     lineages = {node: Lineage(fit, geometry, strays, node) for side in sides for node in side}
     readings = _one_way(lineages, geometry, first, second) | _one_way(
@@ -38,10 +40,11 @@ def weigh(
     readings |= _two_way(lineages, geometry, *sides)
     # Without a contact, one of these lineages would rather lie elsewhere.
     alone = max(lineage.gain_alone() for lineage in lineages.values())
-    table = np.array(list(readings.values())) + log_odds - alone
+    takers, givers, both = np.array(list(readings)).T
+    table = np.array(list(readings.values())) + prior[both] - alone
     total = float(log_sum(table))
     chances = np.exp(table - np.logaddexp(0, total))
-    each, (takers, givers, both) = chances.sum(axis=1), np.array(list(readings)).T
+    each = chances.sum(axis=1)
     same, like = geometry.overlap >= SAME_RECIPIENT, geometry.overlap >= LIKE_PARENT
     direct = same[np.ix_(takers, takers)] & like[np.ix_(givers, givers)]
     turned = same[np.ix_(takers, givers)] & like[np.ix_(givers, takers)]
@@ -52,22 +55,43 @@ def weigh(
     recipient, donor = int(takers[best]), int(givers[best])
     shares = SHARES / (1 + both[onward[best], None])
     share, interval = _share(shares, table[onward[best]])
-    ratio = lineages[recipient].ratios(donor)
-    back = lineages[donor].ratios(recipient) if both[best] else np.zeros_like(ratio)
-    whole = 1 - share * (1 + both[best]) + share * (ratio + back)
-    carried, returned = share * ratio / whole, share * back / whole
-    crossed, ends = carried + returned > 0.5, geometry.holds[[recipient, donor]]
     support = float(each[direct[best] | turned[best]].sum())
     # Words that went back count against the direction, though the contact is the same.
     reverse = float(
         each[turned[best] & ~direct[best] | (direct[best] | turned[best]) & (both > 0)].sum()
     )
+    carried, loans = _loans(lineages, geometry, recipient, donor, bool(both[best]), share)
     return Found(
         Contact(recipient, donor, min(support, 1.0), reverse, share, interval, carried),
-        *ends,
-        np.outer(ends[0], crossed & (carried >= returned))
-        | np.outer(ends[1], crossed & (carried < returned)),
+        geometry.holds[recipient],
+        geometry.holds[donor],
+        loans,
         total,
+        np.array([np.exp(table[both == way] - total).sum(axis=0) for way in (0, 1)]),
+    )
+
+
+def _loans(
+    lineages: dict[int, Lineage],
+    geometry: Geometry,
+    recipient: int,
+    donor: int,
+    both: bool,
+    share: float,
+) -> tuple[Floats, Bools]:
+    """Each meaning's chance of being a loan, and a fair draw of the loans, by taxon and meaning."""
+    ratio = lineages[recipient].ratios(donor)
+    back = lineages[donor].ratios(recipient) if both else np.zeros_like(ratio)
+    carried, returned = (
+        share * np.array([ratio, back]) / (1 - share * (1 + both) + share * (ratio + back))
+    )
+    crossed = carried + returned
+    order = np.argsort(-crossed.round(4), kind="stable")
+    drawn = np.empty(len(order), np.bool_)
+    drawn[order] = np.diff(crossed[order].cumsum().round(), prepend=0) > 0
+    takers, givers = geometry.holds[[recipient, donor]]
+    return carried, np.outer(takers, drawn & (carried >= returned)) | np.outer(
+        givers, drawn & (carried < returned)
     )
 
 
@@ -82,7 +106,7 @@ def _one_way(lineages: dict[int, Lineage], geometry: Geometry, near: int, far: i
     for node in geometry.around(near):
         if len(donors := np.flatnonzero(is_donor & np.isfinite(geometry.pair_prior[node]))):
             logs = np.max([lineages[node].log_odds(donors, scale=by) for by in STRETCHES], axis=0)
-            by_share = log_sum(logs, (1, 2)) + np.log(1 - PARAMETERS.two_way)
+            by_share = log_sum(logs, (1, 2))
             readings |= {
                 (node, d, False): row for d, row in zip(donors.tolist(), by_share, strict=True)
             }
@@ -98,7 +122,7 @@ def _two_way(
         if np.isfinite(prior):
             ratios = (lineages[one].ratios(other) + lineages[other].ratios(one)) / 2
             logs = log_mixtures(ratios[None].astype(np.float32), SHARES)[0]
-            readings[one, other, True] = logs + prior + np.log(PARAMETERS.two_way / len(SHARES))
+            readings[one, other, True] = logs + prior - np.log(2)
     return readings
 
 

@@ -87,12 +87,39 @@ def test_limits_on_the_search_are_noted():
 
 
 @pytest.mark.parametrize("synonyms", [0, 0.1])
-def test_threads_change_nothing_and_the_model_follows_the_list(synonyms):
+def test_neither_threads_nor_the_seed_change_anything(synonyms):
     words, _ = simulate(107, synonyms=synonyms)
-    one, two = (retiphy.run("contact", words, threads=threads).value for threads in (1, 2))
-    assert_same(one, two)
-    assert one.details["model"] == ("lingering" if synonyms else "replacing")
+    one, two = (retiphy.run("contact", words, threads=n, seed=n).value for n in (1, 2))
+    assert one.events == two.events
     assert one.events[0].support > 0.9
+
+
+def test_one_meaning_with_a_hundred_synonyms_erases_nothing():
+    words, _ = simulate(107)
+    extra = [Word(t, "all", cognates=(str(k),)) for t in words.taxa for k in range(100)]
+    (expected,) = retiphy.run("contact", words).value.events
+    (found,) = retiphy.run("contact", Wordlist((*words.words, *extra))).value.events
+    assert found.matches(expected)
+
+
+def test_it_says_how_large_a_contact_it_could_have_seen():
+    least = [
+        retiphy.run("contact", simulate(5, contacts=0, meanings=n)[0]).value.details[
+            "detectable_share"
+        ]
+        for n in (60, 600)
+    ]
+    assert 0.5 > least[0] > 2 * least[1]
+
+
+def test_clades_have_support():
+    words, truth = simulate(5, contacts=0)
+    tree, true = retiphy.run("contact", words).value.backbone(), truth.backbone().sorted()
+    sure = [
+        mask for mask, support in zip(tree.clusters, tree.support, strict=True) if support > 0.99
+    ]
+    assert len(sure) >= 4
+    assert all(mask in true.clusters or true.clusters[-1] ^ mask in true.clusters for mask in sure)
 
 
 @pytest.mark.parametrize("taxa", [2, 3, 4, 9])

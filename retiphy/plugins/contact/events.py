@@ -1,0 +1,105 @@
+"""The `contact` method: the account's contacts as the events of a network."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from retiphy import CharacterMatrix, Context, Event, Network, Parent, Transfer, Wordlist
+from retiphy.plugins.contact import ContactOptions
+from retiphy.plugins.contact.chains import Chain, find_chains
+from retiphy.plugins.contact.history import OUTSIDE, Contact, History
+from retiphy.plugins.contact.placement import find_history
+from retiphy.plugins.contact.placement.meanings import lacks_unique_words
+from retiphy.toolkit import counted, lineage
+
+STRENGTHS = ((0.99, "decisive"), (0.9, "strong"), (0.7, "moderate"), (0, "weak"))
+# The odds that settle a direction.
+CLEAR_DIRECTION = 10
+
+
+def contact(data: Wordlist | CharacterMatrix, options: ContactOptions, context: Context) -> Network:
+    history = find_history(data, context.outgroup, options.effort)
+    contacts = sorted(history.contacts, key=lambda one: -one.support)
+    chains = find_chains(history.tree, contacts)
+    linked = {link for chain in chains for link in chain.links}
+    likely = [one for one in contacts if one.support > options.min_support and one not in linked]
+    transfers = [_transfer(one, history) for one in likely[: options.max_events]]
+    network = _network(history, transfers)
+    details = {"chains": [chain.to_dict(history.tree) for chain in chains]}
+    if isinstance(data, Wordlist) and lacks_unique_words(data):
+        context.note(
+            "No set has just one word, so contact reads each gap as a word without cognates."
+        )
+    if not history.is_complete:
+        context.note("The search for contacts ran out of rounds; --effort 2 allows twice as many.")
+    if len(likely) > options.max_events:
+        context.note(
+            f"--max-events leaves out {counted(len(likely) - options.max_events, 'contact')}."
+        )
+    if unclear := sum(not event.directed for event in network.events):
+        context.note(
+            f"The direction of {counted(unclear, 'contact')} cannot be told from these data."
+        )
+    for chain in chains:
+        context.finding(_told(chain, history))
+    if likely and not transfers:
+        context.not_testable("--max-events is 0")
+    elif not likely and not chains:
+        details["detectable_share"] = _power(history, context)
+    return replace(network, details=details)
+
+
+def _transfer(contact: Contact, history: History) -> Transfer:
+    # A meaning that says nothing has the share as its chance. A weak contact names its best words.
+    telling = min(max(0.5, contact.share + 0.1), 0.9 * contact.carried.max())
+    likeliest = np.argsort(-contact.carried.round(6), kind="stable")
+    low, high = contact.interval
+    return Transfer(
+        contact.recipient,
+        contact.donor,
+        round(contact.share, 4),
+        support=round(contact.support, 4),
+        words=tuple(history.meanings[k] for k in likeliest if contact.carried[k] > telling),
+        details={"support_reversed": round(contact.reversed, 2)},
+        interval=(round(low, 3), round(high, 3)),
+        directed=bool(contact.support >= (1 + CLEAR_DIRECTION) * contact.reversed),
+        strength=next(word for least, word in STRENGTHS if contact.support >= least),
+    )
+
+
+def _network(history: History, transfers: list[Transfer]) -> Network:
+    """A donor outside the list has no taxa, and no edge in the graph."""
+    tree = history.tree
+    network = Network.from_tree(tree, [one for one in transfers if one.donor != OUTSIDE])
+    inside = iter(network.events)
+
+    def from_outside(transfer: Transfer) -> Event:
+        (event,) = Network.from_tree(tree, [replace(transfer, donor=transfer.recipient)]).events
+        return replace(event, parents=(event.parents[0], Parent((), transfer.share)), node=None)
+
+    events = [from_outside(one) if one.donor == OUTSIDE else next(inside) for one in transfers]
+    return replace(network, events=tuple(events))
+
+
+def _told(chain: Chain, history: History) -> str:
+    tree, link = history.tree, chain.links[0]
+    ends = (lineage(tree.names(tree.clusters[node])) for node in (link.recipient, link.donor))
+    return (
+        f"A dialect chain: words pass between many close relatives within "
+        f"{lineage(tree.names(tree.clusters[chain.node]))}, so no tree fits there. Of its "
+        f"{counted(len(chain.links), 'link')}, the strongest joins {' and '.join(ends)}."
+    )
+
+
+def _power(history: History, context: Context) -> float | None:
+    share = history.detectable_share()
+    if share is None:
+        context.not_testable(
+            "even a contact that replaced half of the words would have been missed"
+        )
+    else:
+        context.finding(
+            f"A recent contact between two typical languages would have been seen from about "
+            f"{share:.0%} of the meanings. Older and closer ones must be larger."
+        )
+    return share

@@ -1,1 +1,0 @@
-"""The compiled Markov chain over histories."""
