@@ -14,7 +14,7 @@ from docs import reference
 from retiphy.toolkit import installed
 from retiphy.toolkit.drawing import scene
 
-NOT_YET_HELD = ("retiphy.toolkit.words", "retiphy.toolkit.likelihood._vectors")
+NOT_YET_HELD = ("retiphy.toolkit.words",)
 
 PUBLIC = reference.definitions()
 MODULES = [module for module in PUBLIC if not module.__name__.startswith(NOT_YET_HELD)]

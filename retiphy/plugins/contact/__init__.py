@@ -1,9 +1,8 @@
-"""Who borrowed from whom: one account, of which `contact` gives the events and `loans` the words."""
+"""Who borrowed from whom: one account, with its events (`contact`) and its words (`loans`)."""
 
 from dataclasses import dataclass
 
 from retiphy import CharacterMatrix, Data, Method, Network, Wordlist, hookimpl, option
-from retiphy.toolkit import needs_cognates
 
 MOST_TAXA = 1500
 
@@ -29,7 +28,9 @@ def _objection(data: Data) -> str | None:
         data.is_binary and 1 < len(data.groups) < data.size
     ):
         return "it needs cognate sets, or binary characters grouped by meaning"
-    return needs_cognates(data)
+    if isinstance(data, Wordlist) and not (data.is_coded or data.has_forms):
+        return "it needs forms or cognate sets"
+    return None
 
 
 def _memory(data: Wordlist | CharacterMatrix, _: object) -> float:
@@ -49,8 +50,9 @@ def retiphy_methods() -> list[Method]:
             gives=Network,
             run="retiphy.plugins.contact.events:contact",
             options=ContactOptions,
-            citation="Felsenstein (1981), Journal of Molecular Evolution 17: 368-376; "
-            "Matsen, Kodner and Armbrust (2010), BMC Bioinformatics 11: 538",
+            description="Contacts were inferred by likelihood, from lineages with two parents.",
+            citation="Felsenstein J (1981). Evolutionary trees from DNA sequences: a maximum "
+            "likelihood approach. Journal of Molecular Evolution 17: 368-376",
             requires=_objection,
             memory=_memory,
             compare_up_to=700,

@@ -4,28 +4,36 @@ from dataclasses import replace
 
 import numpy as np
 
-from retiphy import CharacterMatrix, Context, Event, Network, Parent, Transfer, Wordlist
+from retiphy import CharacterMatrix, Context, Event, Network, Parent, Transfer, Word, Wordlist
 from retiphy.plugins.contact import ContactOptions
+from retiphy.plugins.contact.account import account
 from retiphy.plugins.contact.chains import Chain, find_chains
 from retiphy.plugins.contact.history import OUTSIDE, Contact, History
-from retiphy.plugins.contact.placement import find_history
 from retiphy.plugins.contact.placement.meanings import lacks_unique_words
 from retiphy.toolkit import counted, lineage
 
+DESCRIPTION = (
+    "Each meaning was a character whose states are its cognate sets, with its own rate and an "
+    "estimated chance of parallel innovation. The tree was fitted by maximum likelihood. Each "
+    "lineage was tried with a second parent on every other branch, and a contact's support is "
+    "its posterior probability, summed over places and shares (log-uniform from 2 to 60%), "
+    "against the diffuse exchange that the list shows. Word forms, where given, were weighed "
+    "against those of other meanings. The search is deterministic."
+)
 STRENGTHS = ((0.99, "decisive"), (0.9, "strong"), (0.7, "moderate"), (0, "weak"))
 # The odds that settle a direction.
 CLEAR_DIRECTION = 10
 
 
 def contact(data: Wordlist | CharacterMatrix, options: ContactOptions, context: Context) -> Network:
-    history = find_history(data, context.outgroup, options.effort)
+    history = account(_words(data, options.forms), context, effort=options.effort).history
     contacts = sorted(history.contacts, key=lambda one: -one.support)
     chains = find_chains(history.tree, contacts)
     linked = {link for chain in chains for link in chain.links}
     likely = [one for one in contacts if one.support > options.min_support and one not in linked]
     transfers = [_transfer(one, history) for one in likely[: options.max_events]]
     network = _network(history, transfers)
-    details = {"chains": [chain.to_dict(history.tree) for chain in chains]}
+    details: dict[str, object] = {"chains": [chain.to_dict(history.tree) for chain in chains]}
     if isinstance(data, Wordlist) and lacks_unique_words(data):
         context.note(
             "No set has just one word, so contact reads each gap as a word without cognates."
@@ -41,12 +49,29 @@ def contact(data: Wordlist | CharacterMatrix, options: ContactOptions, context: 
             f"The direction of {counted(unclear, 'contact')} cannot be told from these data."
         )
     for chain in chains:
-        context.finding(_told(chain, history))
+        context.finding(_told(chain, history, context))
     if likely and not transfers:
         context.not_testable("--max-events is 0")
     elif not likely and not chains:
         details["detectable_share"] = _power(history, context)
+    context.describe(DESCRIPTION)
     return replace(network, details=details)
+
+
+def _words(data: Wordlist | CharacterMatrix, forms: bool) -> Wordlist:
+    if isinstance(data, Wordlist):
+        if forms or not data.is_coded:
+            return data
+        return replace(data, words=tuple(w._replace(form="", segments=()) for w in data.words))
+    words = []
+    for group, meaning in enumerate(data.groups):
+        for taxon, states in zip(data.taxa, data.states[:, data.group_of == group], strict=True):
+            # A taxon that is known to lack every set has a word of its own.
+            sets = np.flatnonzero(states == 1).tolist() or [f"of {taxon}"] * bool(
+                (states == 0).all()
+            )
+            words += [Word(taxon, meaning, cognates=(str(label),)) for label in sets]
+    return Wordlist(tuple(words), taxa=data.taxa)
 
 
 def _transfer(contact: Contact, history: History) -> Transfer:
@@ -81,12 +106,16 @@ def _network(history: History, transfers: list[Transfer]) -> Network:
     return replace(network, events=tuple(events))
 
 
-def _told(chain: Chain, history: History) -> str:
+def _told(chain: Chain, history: History, context: Context) -> str:
     tree, link = history.tree, chain.links[0]
-    ends = (lineage(tree.names(tree.clusters[node])) for node in (link.recipient, link.donor))
+    ends = (
+        lineage(tree.names(tree.clusters[node]), context.clades)
+        for node in (link.recipient, link.donor)
+    )
     return (
         f"A dialect chain: words pass between many close relatives within "
-        f"{lineage(tree.names(tree.clusters[chain.node]))}, so no tree fits there. Of its "
+        f"{lineage(tree.names(tree.clusters[chain.node]), context.clades)}, so no tree fits "
+        "there. Of its "
         f"{counted(len(chain.links), 'link')}, the strongest joins {' and '.join(ends)}."
     )
 

@@ -41,7 +41,7 @@ class Lineage:
         return float(best - np.log(self._native).sum())
 
     def log_odds(self, donors: Ints, shares: Floats = SHARES, scale: float = 1) -> Floats:
-        """The place's prior times the likelihood ratio, by [donor, donor's point, recipient's point, share].
+        """Prior times likelihood ratio, by [donor, donor's point, recipient's point, share].
 
         `scale` stretches the lineage's own branch.
         """

@@ -53,7 +53,7 @@ class Geometry:
         )
 
     def _contemporaries(self, times: Singles, durations: Singles, blur: Singles) -> Singles:
-        """Even over the recipient's time, and then over the lineages of that time but its sister."""
+        """Even over the recipient's time, then over the lineages of that time but its sister."""
         weights = np.zeros((len(times), *times.shape, len(HEIGHTS)), np.float32)
         for lineage, row in enumerate(weights[:-1]):
             width = blur[:, :, None] + blur[lineage]
