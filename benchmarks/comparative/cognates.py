@@ -78,7 +78,7 @@ def main() -> None:
         )
     print("| Mean | | |", *(f"{mean:.3f} |" for mean in np.mean(rows, axis=0)), "|")
     print("\n| Confidence from | Words | Misplaced |")
-    band = np.digitize(confidence, bounds := [0.5, 0.7, 0.9])
+    band = np.digitize(confidence, bounds := [0.6, 0.8, 0.95])
     for at, low in enumerate([0, *bounds]):
         print(f"| {low} | {np.mean(band == at):.0%} | {np.mean(wrong, where=band == at):.0%} |")
 

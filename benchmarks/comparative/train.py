@@ -9,6 +9,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ import numpy as np
 from benchmarks.comparative.lists import SOURCES, coded_words
 from retiphy import Word
 from retiphy.toolkit.words.correspondences import Correspondences, features
-from retiphy.toolkit.words.correspondences.cognacy import cognacy_features, upper_triangle
+from retiphy.toolkit.words.correspondences.cognacy import cognacy_features
 from retiphy.toolkit.words.correspondences.parameters import Layers, Parameters, probability
 from retiphy.toolkit.words.sounds import CLASSES, KIND_OF_CLASS, TONES, VOWEL
 
@@ -102,7 +103,9 @@ def examples(stage: str, words: list[Word], parameters: Parameters) -> tuple[np.
     model = Correspondences(words, coded=stage == "likeness", parameters=parameters)
     if stage == "cognacy":
         groups, rows = zip(*cognacy_features(model), strict=True)
-        pairs = np.concatenate([own[np.argwhere(upper_triangle(len(own)))] for own in groups])
+        pairs = np.vstack(
+            [own[np.column_stack(np.triu_indices(len(own), 1))] for own in chain(*groups)]
+        )
     else:
         pairs = np.concatenate(list(model.blocks()))
     chosen = np.sort(np.random.default_rng(0).permutation(len(pairs))[:MOST_PAIRS])

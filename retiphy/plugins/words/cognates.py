@@ -22,7 +22,7 @@ from retiphy.toolkit.words.correspondences import Correspondences, cognate_proba
 from retiphy.toolkit.words.scripts import note_odd_transcriptions
 
 THRESHOLD = 0.57
-DOUBTFUL = 0.7
+DOUBTFUL = 0.8
 CONFIDENCE, CODED_BY, PREVIOUS = "confidence", "coded_by", "previous_set"
 # No mean of distances that includes this one is below a threshold.
 _NEVER = 1e9
@@ -142,6 +142,8 @@ def _numbers(labels: Iterable[Label]) -> Ints:
 
 def _confidence(probabilities: Floats, cluster: Ints) -> Floats:
     """The expected overlap (Dice) of each word's set with its true cognates."""
+    # With the odds squared, many faint likenesses do not add up to a doubt.
+    probabilities = probabilities**2 / (probabilities**2 + (1 - probabilities) ** 2)
     together = cluster[:, None] == cluster
     right = (probabilities * together).sum(axis=1)
     return np.asarray(2 * right / (together.sum(axis=1) + probabilities.sum(axis=1)))

@@ -11,7 +11,7 @@ from retiphy.plugins.words.options import SoundCharacterOptions
 from retiphy.plugins.words.sites import sites_of
 from retiphy.toolkit import MISSING, Floats, NoOptions
 from retiphy.toolkit.words.scripts import note_odd_transcriptions
-from retiphy.toolkit.words.sounds import BRACKETS, CLASSES, GAP_SIGN, TONE, sound_class, sound_kind
+from retiphy.toolkit.words.sounds import BRACKETS, TONE, sound_class, sound_kind
 
 # How far apart two cognates are that share no sound, where two unrelated words are at 1.
 ALL_SOUNDS_CHANGED = 0.75
@@ -20,25 +20,26 @@ ALL_SOUNDS_CHANGED = 0.75
 def sound_characters(
     words: Wordlist, options: SoundCharacterOptions, context: Context
 ) -> CharacterMatrix:
-    """A site with two sound classes gives one character, and one with more gives one for each."""
+    """Each site gives a character for each of its sound classes but the commonest."""
     note_odd_transcriptions(words, context)
     columns: dict[str, list[tuple[str, np.ndarray]]] = defaultdict(list)
     if options.sets:
         sets = words.characters()
         for label, group, states in zip(sets.labels, sets.group_of, sets.states.T, strict=True):
             columns[sets.groups[group]].append((label, states))
+    # Were it unknown outside its set, distant languages would be compared on other characters.
+    absent = np.where(words.recorded(coded=True), 0, MISSING).astype(np.int8).T
+    absent_in = dict(zip(words.concepts, absent, strict=True))
     for number, site in enumerate(sites_of(words, context), 1):
-        classes = [s if s == GAP_SIGN else CLASSES[sound_class(s)] for s in site.sounds]
-        names = {
-            own: sound
-            for sound, own in sorted(zip(site.sounds, classes, strict=True), reverse=True)
-        }
-        word, rows = site.words[0], words.positions(word.taxon for word in site.words)
-        for own in sorted(names)[len(names) < 3 :]:
-            states = np.full(len(words.taxa), MISSING, np.int8)
-            states[rows] = [own == other for other in classes]
-            label = f"{word.concept}:{word.cognates[0]} site {number} {names[own]}"
-            columns[word.concept].append((label, states))
+        holders: dict[int, list[tuple[str, str]]] = defaultdict(list)
+        for word, sound in zip(site.words, site.sounds, strict=True):
+            holders[_class_or_gap(sound)].append((sound, word.taxon))
+        first = site.words[0]
+        for own in sorted(map(sorted, holders.values()), key=lambda own: (-len(own), own))[1:]:
+            states = absent_in[first.concept].copy()
+            states[words.positions(taxon for _, taxon in own)] = 1
+            label = f"{first.concept}:{first.cognates[0]} site {number} {own[0][0]}"
+            columns[first.concept].append((label, states))
     if not columns:
         raise NotApplicable("the cognates do not differ in any sound")
     groups = sorted(columns)

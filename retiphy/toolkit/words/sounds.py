@@ -73,6 +73,7 @@ def sound_class(segment: str) -> int:
     return CLASSES.index(_class_of(sound_quality(segment)))
 
 
+@cache
 def sound_kind(segment: str) -> int:
     """Whether a segment is a CONSONANT, a VOWEL, a TONE or a BREAK between morphemes.
 

@@ -111,7 +111,7 @@ def test_a_coded_list_only_gains_confidence():
     result = retiphy.run("cognates", listed(hand="hant:1 hand:1 hant:1 ruka:1", dog="sak:1 sag:1"))
     confidence = list(map(float, column(result.value.by_concept["hand"], "confidence")))
     assert labels(result, "hand") == "1 1 1 1"
-    assert confidence[3] < 0.7 < min(confidence[:3])
+    assert confidence[3] < 0.8 < min(confidence[:3])
     assert not result.value.automatic_cognates
 
 
@@ -168,7 +168,7 @@ def test_published_sets_are_found_better_than_by_lexstat(data, name, lexstat):
     words = scored_words(name)
     coded = ours(words)
     assert b_cubed(sets_of(words), sets_of(coded)) > lexstat + 0.01
-    doubtful = np.array(column(coded.words, "confidence"), float) < 0.7
+    doubtful = np.array(column(coded.words, "confidence"), float) < 0.8
     wrong = misplaced(words, coded)
     assert wrong[doubtful].mean() > 2 * wrong[~doubtful].mean()
 

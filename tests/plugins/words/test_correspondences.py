@@ -147,7 +147,7 @@ def test_sounds_part_languages_that_share_all_their_sets():
     assert sounds == {
         "foot:1": [1, 1, 1, 0],
         "foot:2": [0, 0, 0, 1],
-        "p": [0, 0, 1, -1],
+        "p": [0, 0, 1, 0],
         "two:1": [1, 1, 1, 1],
         "t": [1, 1, 0, 0],
     }

@@ -18,7 +18,7 @@ MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 2**20, 2**14, 2**15 - 1
 # In a wordlist these columns hold numbers, so that they sort as numbers.
 _NUMBERS = {"cognate_set": re.compile(r"[1-9]\d{0,8}"), "confidence": re.compile(r"[01](\.\d+)?")}
 _DOUBT = {"type": "2_color_scale", "min_color": "#F4A582", "max_color": "#FFFFFF"}
-_DOUBT |= {"min_type": "num", "min_value": "0.5", "max_type": "num", "max_value": "0.9"}
+_DOUBT |= {"min_type": "num", "min_value": "0.6", "max_type": "num", "max_value": "0.9"}
 _WIDEST = 50
 
 

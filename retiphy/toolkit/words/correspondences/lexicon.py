@@ -97,9 +97,9 @@ def spans(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
 
 def _sounds(segments: tuple[str, ...]) -> tuple[str, ...]:
     """A doubled sound counts once, as a long one does. Empty if the word cannot be compared."""
-    if len(segments) > LONGEST_WORD or all(sound_kind(segment) >= TONE for segment in segments):
+    if len(segments) > LONGEST_WORD or min(map(sound_kind, segments), default=TONE) >= TONE:
         return ()
-    return tuple(sound for sound, _ in groupby(map(sound_quality, segments)))
+    return tuple([sound for sound, _ in groupby(map(sound_quality, segments))])
 
 
 def _ranks(members: Iterable[tuple[str, Any]]) -> dict[str, int]:
