@@ -113,7 +113,11 @@ def _agreeing_rows(parts: list[Word]) -> dict[int, Row]:
     width = max(widths, key=lambda width: (widths[width], width), default=0)
     agreeing = {at: row for at, row in rows.items() if len(row) == width}
     # One row alone says nothing about the others.
-    return agreeing if len(agreeing) > 1 else {}
+    if len(agreeing) < min(2, len(parts)):
+        return {}
+    # A word that has left the set may have left a column empty.
+    columns = [c for c in zip(*agreeing.values(), strict=True) if set(c) != {GAP_SIGN}]
+    return dict(zip(agreeing, zip(*columns, strict=True), strict=True))
 
 
 def _bare(row: Row) -> Row:

@@ -57,6 +57,10 @@ def test_the_users_rows_stay_in_step_as_a_word_joins():
     assert rows(words, realign=True) == ["- t a n", "- t o n", "s t a n"]
 
 
+def test_a_column_that_has_emptied_goes():
+    assert rows(with_rows("n o - k", "n o - g", "nosk")) == ["n o - k", "n o - g", "n o s k"]
+
+
 def test_brackets_survive():
     words = with_rows("t a n ( i )", "t o n ( - )", "dan")
     assert rows(words) == ["t a n ( i )", "t o n ( - )", "d a n ( - )"]

@@ -48,6 +48,8 @@ DONOR = (
     *("donor", "donorlanguage", "sourcelanguage", "sourcelanguoid", "borrowedfrom", "loansource"),
     "loanfrom",
 )
+# `cognates` writes these about each word, though a language's words may all have one value.
+ABOUT_CODING = ("confidence", "codedby", "previousset")
 COMMENT = ("comment", "comments", "note", "notes", "remark", "remarks")
 # These stand before the taxa in a table of splits.
 SPLIT_COLUMNS = ["split", "weight", "support"]

@@ -72,6 +72,12 @@ def test_corrections_in_the_workbook_are_kept(tmp_path):
     assert hand["D"].alignment == hand["Ölm, old"].alignment == ("h", "a", "n")
 
 
+def test_a_confidence_that_never_varies_is_still_about_words(tmp_path):
+    words = Wordlist([Word(t, c, c).annotated({"confidence": "1"}) for t in "AB" for c in "pt"])
+    Result(words).write(tmp_path / "out.csv")
+    assert retiphy.read(tmp_path / "out.csv").words == words.words
+
+
 def test_a_table_as_a_workbook(tmp_path):
     table = Table([{"taxon": "@A", "score": -0.25, "words": ["a", "b"]}, {"taxon": "B"}])
     Result(table).write(tmp_path / "t.xlsx")

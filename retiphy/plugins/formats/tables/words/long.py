@@ -163,7 +163,10 @@ def _attributes(
 ) -> dict[str, dict[str, str]]:
     """The other columns that have one value for each language, such as its family."""
     attributes = {}
-    skipped = {*roles.values(), *table.find(chain(usual.COMMENT, *usual.ROLES.values()))}
+    skipped = {
+        *roles.values(),
+        *table.find(chain(usual.COMMENT, usual.ABOUT_CODING, *usual.ROLES.values())),
+    }
     languages = len(set(taxa))
     for index, name in enumerate(table.names):
         known = table.keys[index] in usual.TAXON_ATTRIBUTES
