@@ -4,6 +4,7 @@ The names here are quick to import. The modules below load Numba or Matplotlib, 
 only from code that a declaration names as "module:function".
 
 Attributes:
+    AUTOMATIC_COGNATES: The finding of every result that rests on automatic cognate sets.
     Bools, Floats, Ints: The types of NumPy arrays, the last two of 64 bits.
     Clades: The type of what `named_clades` gives: the taxa of each name.
     ENOUGH_PROBABILITY: The support from which a tested event is supported.
@@ -48,12 +49,14 @@ from retiphy.core.files.datasets import locate
 from retiphy.core.files.json import SCHEMA, decode, from_json, to_dict, to_json
 from retiphy.core.registry.contracts import load
 from retiphy.core.registry.installed import installed
+from retiphy.core.running.pipeline import AUTOMATIC_COGNATES
 from retiphy.core.running.provenance import Step
 from retiphy.core.running.replicates import in_parallel, replicate
 from retiphy.toolkit.declaring import WILLEMS, joining_memory, needs_cognates, needs_forms
 from retiphy.toolkit.rooting import at_midpoint, at_outgroup, on_edge, rooted
 
 __all__ = [
+    "AUTOMATIC_COGNATES",
     "ENOUGH_PROBABILITY",
     "GAP",
     "LIKE_PARENT",

@@ -1,4 +1,4 @@
-"""A comparison as one HTML file that works offline."""
+"""A comparison as one HTML file that works offline, and its references for BibTeX."""
 
 from retiphy import Format, hookimpl
 
@@ -12,5 +12,12 @@ def retiphy_formats() -> list[Format]:
             extensions=(".html",),
             write="retiphy.plugins.report.writer:write_report",
             writes_comparison=True,
-        )
+        ),
+        Format(
+            "bibtex",
+            "The references of a comparison's methods.",
+            extensions=(".bib",),
+            write="retiphy.plugins.report.methods:write_bibtex",
+            writes_comparison=True,
+        ),
     ]

@@ -1,92 +1,136 @@
-"""What the report says about each reticulation."""
+"""What the report says about each reticulation, and about each dialect chain."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from retiphy import Comparison, Event, Network, Reticulation, Wordlist
-from retiphy.plugins.report.tables import Sheet, as_text
+from retiphy.plugins.report.facts import doubts, facts
+from retiphy.plugins.report.tables import Sheet
 from retiphy.plugins.report.words import Lexicon, Row, Sides
-from retiphy.toolkit import lineage, parts_of, told_apart
+from retiphy.toolkit import parts_of
 
-_MOST_EVENTS = 400
-# Rows of words: in all, which bounds the file's size, and for an event that does not hold up.
-_ALL_ROWS, _ROWS_IF_DOUBTFUL = 2_500, 25
+_MOST_EVENTS = 300
+# Rows of words bound the file's size: in all, for the events that do not hold up, and for each.
+_ALL_ROWS, _DOUBTFUL_ROWS, _ROWS_IF_DOUBTFUL = 1_500, 500, 8
 
 
 @dataclass(frozen=True)
 class Evidence:
     reticulation: Reticulation
     sides: Sides
-    # The donor's share; without one, no parent is known to be the donor.
-    share: float | None
-    directed: bool
+    sentence: str
+    recipient: str
+    parents: list[str]
+    doubts: list[str]
     # For each method, the event's number in its network, as its figure's arrows are tagged.
     arrows: dict[str, int]
     facts: dict[str, dict[str, str]]
     # The method that named the concepts; None if they were picked here, as fitting the event.
     named_by: str | None
+    # Those that the recipient has a word for, and the other named ones.
     concepts: list[str]
+    unrecorded: list[str]
     rows: list[Row]
 
     @property
-    def has_donor(self) -> bool:
-        return self.share is not None or self.named_by is not None
+    def event(self) -> Event:
+        return self.reticulation.event
+
+    @property
+    def verdict(self) -> str:
+        return self.reticulation.verdict
+
+    @property
+    def loci(self) -> Sequence[str]:
+        return [str(locus) for locus in self.event.details.get("loci", ())]
+
+    @property
+    def lineages(self) -> list[tuple[str, ...]]:
+        return [self.event.recipient, *(parent.taxa for parent in self.event.parents)]
+
+
+def wordlist_of(comparison: Comparison) -> Wordlist | None:
+    return next((part for part in parts_of(comparison.data) if isinstance(part, Wordlist)), None)
 
 
 def describe_events(comparison: Comparison) -> list[Evidence]:
-    lists = (part for part in parts_of(comparison.data) if isinstance(part, Wordlist))
-    lexicon = next(map(Lexicon, lists), None)
+    words, wording = wordlist_of(comparison), comparison.wording
+    lexicon = None if words is None else Lexicon(words)
     numbers = {
         (name, _key(event)): number
-        for name, result in comparison.results.items()
-        if isinstance(result.value, Network)
-        for number, event in enumerate(result.value.events)
+        for name, network in _networks(comparison).items()
+        for number, event in enumerate(network.events)
     }
     described, room = [], _ALL_ROWS
     for row in comparison.reticulations[:_MOST_EVENTS]:
-        sides, share = _sides(row.event)
+        sides = _sides(row.event)
         named_by = next((name for name, event in row.reports.items() if event.words), None)
-        concepts = list(row.reports[named_by].words) if named_by else []
-        if lexicon and not named_by:
-            concepts = lexicon.fitting(sides)
-        most = room if row.verdict == "supported" else min(room, _ROWS_IF_DOUBTFUL)
-        rows = lexicon.rows(concepts[:most], sides) if lexicon else []
-        room -= len(rows)
-        directed = row.event.directed is not False
-        arrows = {name: numbers[name, _key(event)] for name, event in row.reports.items()}
-        facts = {name: _facts(event) for name, event in row.reports.items()}
+        naming = row.reports[named_by] if named_by else row.event
+        concepts, rows = list(naming.words), []
+        if lexicon:
+            if row.verdict != "supported":
+                room = min(room, _DOUBTFUL_ROWS)
+            most = room if row.verdict == "supported" else min(room, _ROWS_IF_DOUBTFUL)
+            concepts = lexicon.recorded(concepts, sides.recipient)
+            concepts = concepts if named_by else lexicon.fitting(sides)
+            rows = lexicon.rows(concepts[:most], sides, naming.details.get("sources", {}))
+            room -= len(rows)
         described.append(
-            Evidence(row, sides, share, directed, arrows, facts, named_by, concepts, rows)
+            Evidence(
+                row,
+                sides,
+                wording.sentence(row.event),
+                wording.name(row.event.recipient),
+                wording.parents(row.event),
+                list(doubts(row, comparison)),
+                {name: numbers[name, _key(event)] for name, event in row.reports.items()},
+                {name: facts(event) for name, event in row.reports.items()},
+                named_by,
+                concepts,
+                [concept for concept in naming.words if concept not in concepts],
+                rows,
+            )
         )
     return described
 
 
-def clade_name(taxa: Sequence[str], groups: Mapping[str, str]) -> str:
-    """The name of the group, if these taxa are all of one."""
-    group = groups.get(taxa[0]) if len(taxa) > 1 else None
-    members = {taxon for taxon in groups if groups[taxon] == group}
-    return group if group and members == set(taxa) else lineage(taxa)
+def chains(comparison: Comparison) -> list[dict[str, Any]]:
+    """Each dialect chain, with its strongest links first."""
+    return [
+        {
+            "method": name,
+            "taxa": chain["taxa"],
+            "links": sorted(chain["links"], key=lambda link: -(link.get("share") or 0)),
+        }
+        for name, network in _networks(comparison).items()
+        for chain in network.details.get("chains", ())
+    ]
 
 
 def event_table(events: Sequence[Evidence], comparison: Comparison) -> Sheet:
     """In the same order as the events, so that a row's number is its event's."""
     rows = [
         {
-            "Recipient": clade_name(row.event.recipient, comparison.groups),
-            "Parents": "; ".join(
-                clade_name(p.taxa, comparison.groups) for p in told_apart(row.event.parents)
+            "Recipient": found.recipient,
+            "Donor, or parents": "; ".join(found.parents[-1 if found.event.donor else 0 :]),
+            "Share (%)": _percent(found.event.parents[-1].share),
+            "Support (%)": _percent(found.event.probability),
+            "Stability (%)": _percent(found.reticulation.stability),
+            "Found by": ", ".join(found.arrows),
+            "Doubts": "; ".join(
+                [*["direction"] * (found.event.directed is False), *found.event.doubts]
             ),
-            "Donor’s share (%)": _percent(share),
-            "Support (%)": _percent(row.event.probability),
-            "Stability (%)": _percent(row.stability),
-            "Found by": ", ".join(row.reports),
-            "Doubts": "; ".join(row.event.doubts) or None,
-            "Verdict": row.verdict,
+            "Verdict": found.verdict,
         }
-        for row, share in ((event.reticulation, event.share) for event in events)
+        for found in events
     ]
     cut = len(rows) < len(comparison.reticulations)
     return Sheet("Events", rows, f"The first {len(rows)}; summary.json has them all." * cut)
+
+
+def _networks(comparison: Comparison) -> dict[str, Network]:
+    return {n: r.value for n, r in comparison.results.items() if isinstance(r.value, Network)}
 
 
 def _percent(fraction: float | None) -> int | None:
@@ -97,20 +141,10 @@ def _key(event: Event) -> tuple[object, ...]:
     return event.recipient, event.parents, event.node, event.words
 
 
-def _sides(event: Event) -> tuple[Sides, float | None]:
+def _sides(event: Event) -> Sides:
     """Where one parent's clade holds another's, the inner one keeps the taxa that they share."""
-    donor = event.parents[-1]
-    givers = set(donor.taxa)
-    relatives = {taxon for parent in event.parents if parent is not donor for taxon in parent.taxa}
+    givers = set(event.parents[-1].taxa)
+    relatives = {taxon for parent in event.parents[:-1] for taxon in parent.taxa}
     if relatives < givers:
         givers -= relatives
-    sides = Sides(event.recipient, tuple(sorted(givers)), tuple(sorted(relatives - givers)))
-    return sides, donor.share
-
-
-def _facts(event: Event) -> dict[str, str]:
-    facts = {"support": event.probability, "length": event.length, **event.facts, "verdict": None}
-    for key in ("support", "stability", "stability_reversed", "recipient_support"):
-        if facts.get(key) is not None:
-            facts[key] = f"{facts[key]:.0%}"
-    return {key.replace("_", " "): text for key, fact in facts.items() if (text := as_text(fact))}
+    return Sides(event.recipient, tuple(sorted(givers)), tuple(sorted(relatives - givers)))

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from retiphy import CharacterMatrix, Comparison, Table, Wordlist
-from retiphy.toolkit import parts_of
+from retiphy.toolkit import parts_of, shortened
 
-_MOST_ROWS = 1_000
+_MOST_ROWS, _MOST_ITEMS = 1_000, 4
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,10 @@ def as_text(value: Any, decimals: int | None = None) -> str:
     if isinstance(value, list | tuple):
         if len(value) == 2 and all(isinstance(item, float) for item in value):
             return " to ".join(map(as_text, value))
-        shown = [*map(as_text, value[:8]), *[f"{len(value) - 8} more"] * (len(value) > 8)]
-        return ("\n" if any(", " in item or ": " in item for item in shown) else ", ").join(shown)
+        items = [as_text(item) for item in value]
+        shown = [*items[:_MOST_ITEMS], f"{len(items) - _MOST_ITEMS} more"][: len(items)]
+        text = ("\n" if any(", " in item or ": " in item for item in shown) else ", ").join(shown)
+        return shortened(text, items) if items[_MOST_ITEMS:] else text
     return str(value)
 
 
@@ -93,6 +95,15 @@ def taxa(comparison: Comparison) -> Sheet:
             for taxon, value in zip(part.taxa, values, strict=True):
                 rows[taxon][column] = value
     return Sheet("Taxa", list(rows.values()))
+
+
+def options(comparison: Comparison) -> Sheet:
+    rows = [
+        {"Method": step.method, "Option": name.replace("_", "-"), "Value": as_text(value)}
+        for step in comparison.history.steps
+        for name, value in step.options.items()
+    ]
+    return Sheet("Options", [row for row in rows if row["Value"]])
 
 
 def _methods(comparison: Comparison) -> Sheet:

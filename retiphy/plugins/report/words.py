@@ -1,12 +1,20 @@
-"""An event's words, side by side in the recipient, the donor and the recipient's relatives."""
+"""An event's words, each beside its likeliest source and what the recipient's relatives have."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from retiphy import Word, Wordlist
+from rapidfuzz.distance import Indel
 
-_FORMS_IN_A_CELL = 3
+from retiphy import Word, Wordlist
+from retiphy.toolkit.words.segments import segment
+from retiphy.toolkit.words.sounds import sound_class
+
+_RELATIVES_SHOWN, _OWN_FORMS_TRIED = 2, 4
+# A source that suits the whole event is kept unless another language's word is this much closer.
+_CLEARLY_CLOSER = 0.25
 
 
 class Sides(NamedTuple):
@@ -16,23 +24,29 @@ class Sides(NamedTuple):
 
 
 class Form(NamedTuple):
-    """One word that stands for its cognates on the same side."""
+    """One word that stands for its cognates in so many `others` of the relatives."""
 
-    text: str
-    taxon: str
+    word: Word
     others: int
-    # Its cognate set is the one that recipient and donor have in common.
-    shared: bool
 
 
-class Row(NamedTuple):
-    concept: str
-    cells: list[list[Form]]
+@dataclass(frozen=True)
+class Row:
+    word: Word
+    source: Word | None
+    relatives: list[Form]
+
+
+class Match(NamedTuple):
+    likeness: float
+    word: Word
+    source: Word
 
 
 class Lexicon:
     def __init__(self, words: Wordlist) -> None:
         self.words = words
+        self._classes = cache(_classes)
 
     @cached_property
     def _holders(self) -> dict[str, dict[str, int]]:
@@ -57,38 +71,79 @@ class Lexicon:
             and any(held & relatives for held in sets.values())
         ]
 
-    def rows(self, concepts: Sequence[str], sides: Sides) -> list[Row]:
-        recipient, donor, relatives = map(self._mask, sides)
-        members, rows = [set(side) for side in sides], []
+    def recorded(self, concepts: Iterable[str], taxa: Sequence[str]) -> list[str]:
+        """Those for which one of these taxa has a word."""
+        members = set(taxa)
+        return [concept for concept in concepts if self._words(concept, members)]
+
+    def rows(
+        self, concepts: Sequence[str], sides: Sides, sources: Mapping[str, Sequence[str]]
+    ) -> list[Row]:
+        """Where the method names no `sources`, as many words as can come from one language."""
+        recipient, donor, relatives = map(set, sides)
+        own, matches = {}, {}
         for concept in concepts:
-            sets = self._holders.get(concept, {})
-            common = {label for label, held in sets.items() if held & recipient and held & donor}
-            shared = {label for label in common if not sets[label] & relatives} or common
-            words = self.words.by_concept.get(concept, [])
-            cells = [_forms([w for w in words if w.taxon in side], shared) for side in members]
-            rows.append(Row(concept, cells))
+            shared = self._shared_sets(concept, sides)
+            own[concept] = _commonest(_of_sets(self._words(concept, recipient), shared))
+            named = (self._words(concept, {taxon}) for taxon in sources.get(concept, ()))
+            theirs = next(filter(None, named), None) or self._words(concept, donor)
+            matches[concept] = self._matches(own[concept], _of_sets(theirs, shared))
+        totals: Counter[str] = Counter()
+        for by_language in matches.values():
+            totals.update({taxon: match.likeness for taxon, match in by_language.items()})
+        rows = []
+        for concept, by_language in matches.items():
+            closest = max((match.likeness for match in by_language.values()), default=0)
+            near = [m for m in by_language.values() if m.likeness >= closest - _CLEARLY_CLOSER]
+            best = max(near, key=lambda match: totals[match.source.taxon], default=None)
+            others = _commonest(self._words(concept, relatives))[:_RELATIVES_SHOWN]
+            word, source = (best.word, best.source) if best else (own[concept][0].word, None)
+            rows.append(Row(word, source, others))
         return rows
+
+    def _shared_sets(self, concept: str, sides: Sides) -> set[str]:
+        """Those of both recipient and donor and, if there are such, not of the relatives."""
+        recipient, donor, relatives = map(self._mask, sides)
+        sets = self._holders.get(concept, {})
+        common = {label for label, held in sets.items() if held & recipient and held & donor}
+        return {label for label in common if not sets[label] & relatives} or common
+
+    def _matches(self, own: Sequence[Form], theirs: Sequence[Word]) -> dict[str, Match]:
+        """For each donor language, its word that is most like one of the recipient's."""
+        best: dict[str, Match] = {}
+        for source in sorted(theirs):
+            for word, _ in own[:_OWN_FORMS_TRIED]:
+                sounds = (self._classes(w.segments or w.form) for w in (word, source))
+                likeness = Indel.normalized_similarity(*sounds)
+                if source.taxon not in best or likeness > best[source.taxon].likeness:
+                    best[source.taxon] = Match(likeness, word, source)
+        return best
+
+    def _words(self, concept: str, taxa: set[str]) -> list[Word]:
+        words = self.words.by_concept.get(concept, [])
+        return [word for word in words if word.taxon in taxa and not word.is_absent]
 
     def _mask(self, taxa: Sequence[str]) -> int:
         return self.words.mask(taxon for taxon in taxa if taxon in self.words.position)
 
 
-def _forms(words: list[Word], shared: set[str]) -> list[Form]:
-    """A word for each cognate set: the shared one first, then the most widespread."""
+def written(word: Word) -> str:
+    return word.form or "".join(word.segments) or "set " + ", ".join(word.cognates or "?")
+
+
+def _of_sets(words: list[Word], labels: set[str]) -> list[Word]:
+    """All of them, if none is in these sets: many lists code a loan apart from its source."""
+    return [word for word in words if not labels.isdisjoint(word.cognates)] or words
+
+
+def _commonest(words: list[Word]) -> list[Form]:
+    """A word for each cognate set, the most widespread first."""
     alike: dict[tuple[str, ...] | str, list[Word]] = {}
     for word in sorted(words):
-        alike.setdefault(word.cognates or _text(word), []).append(word)
-    forms = [
-        Form(
-            _text(group[0]),
-            group[0].taxon,
-            len({word.taxon for word in group}) - 1,
-            not shared.isdisjoint(group[0].cognates),
-        )
-        for group in alike.values()
-    ]
-    return sorted(forms, key=lambda form: (not form.shared, -form.others))[:_FORMS_IN_A_CELL]
+        alike.setdefault(word.cognates or written(word), []).append(word)
+    forms = [Form(group[0], len({word.taxon for word in group}) - 1) for group in alike.values()]
+    return sorted(forms, key=lambda form: -form.others)
 
 
-def _text(word: Word) -> str:
-    return word.form or "".join(word.segments) or "set " + ", ".join(word.cognates or "?")
+def _classes(sounds: tuple[str, ...] | str) -> bytes:
+    return bytes(map(sound_class, segment(sounds, diphthongs=False) if isinstance(sounds, str) else sounds))

@@ -95,6 +95,8 @@ def retiphy_methods() -> list[Method]:
             requires=needs_forms,
             memory=word_pair_memory,
             sorts_taxa=True,
+            description="The distance between two languages was the mean normalised edit distance "
+            "between their words of the same meaning.",
         ),
         Method(
             "sca",
@@ -107,6 +109,8 @@ def retiphy_methods() -> list[Method]:
             requires=needs_forms,
             memory=word_pair_memory,
             sorts_taxa=True,
+            description="The distance between two languages was the mean sound-class alignment "
+            "distance between their words of the same meaning.",
         ),
         Method(
             "word-trees",
@@ -119,6 +123,8 @@ def retiphy_methods() -> list[Method]:
             requires=needs_cognates,
             default_for=lambda _: True,
             memory=word_pair_memory,
+            description="A tree was built for each meaning, from its cognate sets and the "
+            "distances between their forms.",
         ),
         Method(
             "cognates",
@@ -132,6 +138,8 @@ def retiphy_methods() -> list[Method]:
             requires=needs_forms,
             default_for=lambda words: not words.is_coded,
             memory=cognate_memory,
+            description="Cognate sets were found automatically, by clustering the words of each "
+            "meaning.",
         ),
         Method(
             "align",
@@ -144,6 +152,7 @@ def retiphy_methods() -> list[Method]:
             "Journal of Molecular Biology 162: 705-708.",
             requires=needs_coded_forms,
             memory=cognate_memory,
+            description="The words of each cognate set were aligned automatically.",
         ),
         Method(
             "correspondences",
@@ -157,6 +166,8 @@ def retiphy_methods() -> list[Method]:
             requires=needs_coded_forms,
             memory=cognate_memory,
             compare_up_to=0,
+            description="Patterns of sound correspondence were collected from the aligned cognate "
+            "sets.",
         ),
         Method(
             "sound-characters",

@@ -5,11 +5,13 @@ pairwise     kernels: align two words, score their columns, sum up the alignment
 model        `Correspondences`: counts for the family and for each two languages
 cognacy      the probability that two words are cognate, given the rest of the list
 multiple     the alignment of a whole cognate set
+irregular    a word beside its source, and the sounds that break the correspondences
 parameters   the constants, and what training has fixed
 """
 
 from retiphy.toolkit.words.correspondences.cognacy import cognate_probabilities
+from retiphy.toolkit.words.correspondences.irregular import Column, compare_sounds
 from retiphy.toolkit.words.correspondences.model import Correspondences
 from retiphy.toolkit.words.correspondences.multiple import align_words
 
-__all__ = ["Correspondences", "align_words", "cognate_probabilities"]
+__all__ = ["Column", "Correspondences", "align_words", "cognate_probabilities", "compare_sounds"]
