@@ -27,7 +27,14 @@ def shown(folder="r"):
 
 
 def files_of(method):
-    return {f"{method}.json", f"{method}.svg", f"{method}.nwk", "report.html", "summary.json"}
+    return {
+        f"{method}.json",
+        f"{method}.svg",
+        f"{method}.nwk",
+        "report.html",
+        "report.bib",
+        "summary.json",
+    }
 
 
 @pytest.fixture

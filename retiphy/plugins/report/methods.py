@@ -7,7 +7,7 @@ from typing import BinaryIO
 from retiphy import Comparison, DrawOptions, __version__
 from retiphy.plugins.report.references import Reference, bibtex, references
 from retiphy.plugins.report.tables import as_text
-from retiphy.toolkit import Step, counted, installed, listing
+from retiphy.toolkit import ENOUGH_PROBABILITY, Step, counted, installed, listing
 
 
 def methods_paragraph(comparison: Comparison) -> str:
@@ -22,7 +22,7 @@ def methods_paragraph(comparison: Comparison) -> str:
     if tested and comparison.reticulations:
         sentences.append(
             f"An event was called supported if {listing(tested, 'or')} gave it a support of at "
-            "least 0.9."
+            f"least {ENOUGH_PROBABILITY}."
         )
     if replicates := comparison.history.settings.get("bootstrap"):
         sentences.append(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -10,8 +11,12 @@ _WORK = re.compile(
     r"(?P<author>\D+?),? \(?(?P<year>\d{4})\)?[.,] (?:(?P<title>.+)\. )?(?P<book>In )?"
     r"(?P<venue>[^.]+?)(?: (?P<volume>\d+))?: (?P<pages>[\w-]+)\.?"
 )
+_BOOK = re.compile(
+    r"(?P<author>\D+?),? \(?(?P<year>\d{4})\)?\. (?P<title>.+)\. (?P<publisher>[^.]+Press)\.?"
+)
 _BETWEEN_AUTHORS = re.compile(r", | and | & ")
 _INITIALS = re.compile(r" ([A-Z](?:-?[A-Z]){0,2})$")
+_KINDS = {"journal": "article", "booktitle": "incollection", "publisher": "book"}
 _TEX = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_"}
     | {"{": "(", "}": ")", "\\": r"\textbackslash{}", "~": r"\~{}", "^": r"\^{}"}
@@ -41,12 +46,14 @@ def references(citation: str) -> list[Reference]:
 
 
 def _parse(text: str) -> Reference:
-    if not (work := _WORK.fullmatch(text)):
+    if not (found := _WORK.fullmatch(text) or _BOOK.fullmatch(text)):
         return Reference(text)
+    work = defaultdict(str, found.groupdict(""))
     names = _BETWEEN_AUTHORS.split(work["author"].replace(" et al.", ", others"))
     fields = {
         "title": work["title"],
         "booktitle" if work["book"] else "journal": work["venue"],
+        "publisher": work["publisher"],
         "year": work["year"],
         "volume": work["volume"],
         "pages": work["pages"].replace("-", "--"),
@@ -74,7 +81,7 @@ def bibtex(works: Iterable[Reference]) -> str:
 def _entry(key: str, work: Reference) -> str:
     fields = {name: text.translate(_TEX) for name, text in work.fields.items()}
     if work.authors:
-        kind = "article" if "journal" in fields else "incollection"
+        kind = next(kind for where, kind in _KINDS.items() if where in fields)
         # Braces keep a surname of two words together, and a title's capitals.
         authors = (a.translate(_TEX) for a in work.authors)
         authors = (f"{{{a}}}" if " " in a and "," not in a else a for a in authors)

@@ -1,9 +1,9 @@
 """An event's words, each beside its likeliest source and what the recipient's relatives have."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -88,14 +88,14 @@ class Lexicon:
             named = (self._words(concept, {taxon}) for taxon in sources.get(concept, ()))
             theirs = next(filter(None, named), None) or self._words(concept, donor)
             matches[concept] = self._matches(own[concept], _of_sets(theirs, shared))
-        totals: Counter[str] = Counter()
-        for by_language in matches.values():
-            totals.update({taxon: match.likeness for taxon, match in by_language.items()})
+        # For each language, how many of the words it could be the source of, and how well.
+        merit: dict[str, tuple[int, float]] = {}
+        for match in chain.from_iterable(matches.values()):
+            count, likeness = merit.get(match.source.taxon, (0, 0.0))
+            merit[match.source.taxon] = count + 1, likeness + match.likeness
         rows = []
-        for concept, by_language in matches.items():
-            closest = max((match.likeness for match in by_language.values()), default=0)
-            near = [m for m in by_language.values() if m.likeness >= closest - _CLEARLY_CLOSER]
-            best = max(near, key=lambda match: totals[match.source.taxon], default=None)
+        for concept, near in matches.items():
+            best = max(near, key=lambda match: merit[match.source.taxon], default=None)
             others = _commonest(self._words(concept, relatives))[:_RELATIVES_SHOWN]
             word, source = (best.word, best.source) if best else (own[concept][0].word, None)
             rows.append(Row(word, source, others))
@@ -108,8 +108,8 @@ class Lexicon:
         common = {label for label, held in sets.items() if held & recipient and held & donor}
         return {label for label in common if not sets[label] & relatives} or common
 
-    def _matches(self, own: Sequence[Form], theirs: Sequence[Word]) -> dict[str, Match]:
-        """For each donor language, its word that is most like one of the recipient's."""
+    def _matches(self, own: Sequence[Form], theirs: Sequence[Word]) -> list[Match]:
+        """The word of each donor language that is about as like the recipient's as any is."""
         best: dict[str, Match] = {}
         for source in sorted(theirs):
             for word, _ in own[:_OWN_FORMS_TRIED]:
@@ -117,7 +117,8 @@ class Lexicon:
                 likeness = Indel.normalized_similarity(*sounds)
                 if source.taxon not in best or likeness > best[source.taxon].likeness:
                     best[source.taxon] = Match(likeness, word, source)
-        return best
+        closest = max((match.likeness for match in best.values()), default=0)
+        return [match for match in best.values() if match.likeness >= closest - _CLEARLY_CLOSER]
 
     def _words(self, concept: str, taxa: set[str]) -> list[Word]:
         words = self.words.by_concept.get(concept, [])
@@ -146,4 +147,6 @@ def _commonest(words: list[Word]) -> list[Form]:
 
 
 def _classes(sounds: tuple[str, ...] | str) -> bytes:
-    return bytes(map(sound_class, segment(sounds, diphthongs=False) if isinstance(sounds, str) else sounds))
+    return bytes(
+        map(sound_class, segment(sounds, diphthongs=False) if isinstance(sounds, str) else sounds)
+    )

@@ -179,6 +179,8 @@ def retiphy_methods() -> list[Method]:
             citation=HAEUSER,
             requires=needs_coded_forms,
             memory=cognate_memory,
+            description="Cognate sets, and the sounds in their alignments, were coded as binary "
+            "characters.",
         ),
         Method(
             "sound-distance",
@@ -189,6 +191,8 @@ def retiphy_methods() -> list[Method]:
             citation=HAEUSER,
             requires=needs_coded_forms,
             memory=cognate_memory,
+            description="The distance between two languages counted both the words replaced and "
+            "the sounds changed in the rest.",
         ),
         Method(
             "transcribe",
@@ -200,6 +204,7 @@ def retiphy_methods() -> list[Method]:
             citation=PROFILES,
             requires=needs_forms,
             prepares=True,
+            description="Spellings were turned into sounds by an orthography profile.",
         ),
         Method(
             "draft-profile",

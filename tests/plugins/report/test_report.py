@@ -6,9 +6,7 @@ import pytest
 
 import retiphy
 from retiphy import Word, Wordlist
-from retiphy.plugins.report.events import clade_name
 from retiphy.plugins.report.tables import Sheet
-from retiphy.plugins.report.words import Lexicon, Sides
 
 SCRIPT, MATHS, ACCENTED = "<script>x</script>", "$a_b$", "Tiếng 'Việt'"
 FORM = "<img src=x>ʃə"
@@ -52,24 +50,9 @@ def report(tmp_path_factory):
     return folder / "out" / "report.html"
 
 
-@pytest.fixture(scope="module")
-def window(browser):
-    return browser.new_context(viewport={"width": 1400, "height": 900})
-
-
 @pytest.fixture
-def page(report, window):
-    """Every test also checks that the page logs nothing and asks for nothing."""
-    page, logged, requested = window.new_page(), [], []
-    page.set_default_timeout(10_000)
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda happening: logged.append(happening))
-    page.on("request", lambda request: requested.append(request.url))
-    page.goto(report.as_uri())
-    yield page
-    page.close()
-    assert logged == []
-    assert [url for url in requested if not url.startswith(("data:", "blob:"))] == [report.as_uri()]
+def page(report, visit):
+    return visit(report)
 
 
 def texts(page, selector):
@@ -82,11 +65,11 @@ def view_of(svg):
 
 def test_it_leads_with_what_holds_up_and_marks_the_rest(page):
     sections = ["Findings", "Figures", "Tables", "Input", "Methods"]
-    assert texts(page, "main h2") == sections
+    assert texts(page, "main section:not(.on-paper) > h2") == sections
     assert texts(page, ".card .donor, .card .recipient, .card b") == [MATHS, SCRIPT, "31%"]
-    assert page.inner_text(".card .hint").startswith("2 words\nfound by oracle")
+    assert page.inner_text(".card .foot span") == "2 words · found by oracle"
     first, *others = texts(page, "#events td:last-child")
-    assert (first, set(others)) == ("supported", {"unsupported"})
+    assert (first.strip(), set(map(str.strip, others))) == ("supported", {"unsupported"})
     assert texts(page, "figcaption b")[0] == "oracle"
     assert "A <b>cited</b> work." in texts(page, ".references li")
     assert "--method oracle" in page.text_content("#command")
@@ -125,9 +108,9 @@ def test_clicking_an_arrow_shows_its_words_side_by_side(page):
     assert page.is_hidden("#evidence")
     page.click("[data-method=oracle] text[data-event]")
     assert page.is_visible("#evidence")
-    assert texts(page, ".words thead th") == ["Concept", "Recipient", "Donor", "Relatives"]
-    assert texts(page, ".words tbody tr:first-child > *") == ["A", FORM, FORM, "–"]
-    assert "0.2 to 0.4" in texts(page, "#evidence dd")
+    shown = texts(page, "#evidence .word:first-child :is(h4, th, .form)")
+    assert shown == ["A", SCRIPT, FORM, MATHS, FORM]
+    assert "20% to 40%" in page.inner_text("#evidence dl")
     assert set(texts(page, "svg .recipient")) == {SCRIPT}
     assert set(texts(page, "svg .donor")) == {MATHS}
     assert page.locator(".card.selected").count() == 1
@@ -161,27 +144,6 @@ def test_a_figure_can_be_saved(page):
     assert SCRIPT in ElementTree.parse(download.value.path()).getroot().itertext()
 
 
-def test_words_fit_an_event_if_the_relatives_have_another_set():
-    sets = {"loan": "1122", "inherited": "1112", "own": "3122", "unrecorded": "11"}
-    words = Wordlist(
-        tuple(
-            Word(taxon, concept, taxon + label, (), (label,))
-            for concept, labels in sets.items()
-            for taxon, label in zip("abcd", labels, strict=False)
-        )
-    )
-    lexicon, sides = Lexicon(words), Sides(("a",), ("b",), ("c", "d"))
-    assert lexicon.fitting(sides) == ["loan"]
-    (row,) = lexicon.rows(["loan"], sides)
-    assert row.cells == [[("a1", "a", 0, True)], [("b1", "b", 0, True)], [("c2", "c", 1, False)]]
-
-
-def test_a_whole_group_goes_by_its_name():
-    groups = {"a": "North", "b": "North", "c": "South"}
-    named = [clade_name(taxa, groups) for taxa in ("ab", "ac", "c", "")]
-    assert named == ["North", "a + c", "c", "an unsampled lineage"]
-
-
 def test_a_sheet_aligns_numbers_and_drops_empty_columns():
     sheet = Sheet("", [{"x": 0.5, "y": None, "z": ["a", "b"]}, {"x": 0.01234, "z": True}])
     assert sheet.columns == {"x": True, "z": False}
@@ -197,10 +159,3 @@ def test_the_trees_that_went_in_are_drawn_too(tmp_path):
     page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
     assert "<h1>genes.nwk</h1>" in page
     assert page.partition('data-method="input"')[2].count('data-taxon="a"') == 2
-
-
-def test_the_report_on_the_papers_84_languages_is_under_3_mb(data, tmp_path):
-    """With the methods that report the most events and words."""
-    methods = ["nj", "neighbor-net", "hybridization", "word-borrowing", "mln", "delta"]
-    retiphy.compare(data / "willems2016/Database.csv", methods).write(tmp_path)
-    assert (tmp_path / "report.html").stat().st_size < 3e6

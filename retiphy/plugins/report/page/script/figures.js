@@ -69,7 +69,15 @@ function setUpFigure(figure) {
     URL.revokeObjectURL(link.href);
   }
 
+  /* A network that hides some events is followed by a twin that shows them. */
+  function swap() {
+    const twin = all("figure").find((other) => other !== figure && other.dataset.method === figure.dataset.method);
+    [twin.hidden, figure.hidden] = [false, true];
+    twin.querySelector("[data-tool=unsupported]").focus({ preventScroll: true });
+  }
+
   const tools = {
+    unsupported: swap,
     in: () => zoom(1.6),
     out: () => zoom(1 / 1.6),
     reset: () => show(left, top, 1),

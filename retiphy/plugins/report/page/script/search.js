@@ -59,7 +59,7 @@ function find() {
     ...all("main .listing").flatMap((table) =>
       narrow(all("tbody tr", table), matches, (count) => `${table.dataset.title}: ${counted(count, "row")}`),
     ),
-    ...all("figure:has(.found)").map((figure) =>
+    ...all("figure:not([hidden]):has(.found)").map((figure) =>
       place(`Figure: ${figure.dataset.method}`, () =>
         reveal.get(figure)(figure.querySelector("text.found") ?? figure.querySelector(".found")),
       ),
