@@ -109,6 +109,7 @@ def as_released(folder, order):
 
 def test_a_folder_from_the_first_release_is_recognised_unless_edited(cli):
     compare(cli, "nj")
+    Path("r/report.bib").unlink()
     as_released("r", ["summary.json", "nj.json", "nj.nwk", "nj.svg", "report.html"])
     Path("r/nj.svg").write_text("retouched")
     old = contents()
