@@ -69,14 +69,15 @@ def account(
             f"The list was read as {counted(len(families), 'unrelated group')}: {names}. What "
             "they share is borrowed or chance, and their order in the tree means nothing."
         )
-    history = joined([_family(listed, taxa, context, effort) for taxa in families], listed.taxa)
+    apart = [_family(listed, taxa, context, effort) for taxa in families]
+    history = joined(apart, listed.taxa, vocabulary.meanings)
     lends = np.isin(listed.taxa, named or listed.taxa)
     with progress("tracing the words"):
         fit = Fit(Routes(vocabulary.cut(family), Branches(history.tree, family), forms, lends))
         verdicts = Verdicts(fit, Search(fit, history.contacts).run())
     keys = (word if words.is_coded else word._replace(cognates=()) for word in vocabulary.words)
     origins = dict(zip(keys, _origins(verdicts, vocabulary), strict=True))
-    history = replace(history, contacts=verdicts.contacts, meanings=vocabulary.meanings)
+    history = replace(history, contacts=verdicts.contacts)
     return Account(history, tuple(origins[word] for word in given))
 
 

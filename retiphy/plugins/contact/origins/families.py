@@ -79,7 +79,7 @@ def _stability(vocabulary: Vocabulary, one: Bools, other: Bools) -> float:
     return float(covariance / max(stable.std() * common.std(), 1e-9))
 
 
-def joined(histories: Sequence[History], taxa: tuple[str, ...]) -> History:
+def joined(histories: Sequence[History], taxa: tuple[str, ...], meanings: tuple[str, ...]) -> History:
     """The families' stems have length 1. The order in which they are joined means nothing."""
     position = {taxon: place for place, taxon in enumerate(taxa)}
     size, free, roots, contacts = 2 * len(taxa) - 1, len(taxa), [], []
@@ -91,13 +91,14 @@ def joined(histories: Sequence[History], taxa: tuple[str, ...]) -> History:
         length[number], support[number] = tree.spans, tree.support
         free += inner
         roots.append(number[-1])
-        contacts += [
-            replace(one, recipient=int(number[one.recipient]), donor=int(number[one.donor]))
-            for one in history.contacts
-        ]
+        for one in history.contacts:
+            carried = dict(zip(history.meanings, one.carried, strict=True))
+            recipient, donor = number[[one.recipient, one.donor]].tolist()
+            chances = np.array([carried.get(meaning, 0.0) for meaning in meanings])
+            contacts.append(replace(one, recipient=recipient, donor=donor, carried=chances))
     length[roots], top = len(roots) > 1, roots[0]
     for node, root in enumerate(roots[1:], free):
         parent[[top, root]], top = node, node
     largest = max(histories, key=lambda history: len(history.tree.taxa))
     tree = Tree(parent, length, support, rooted=True, taxa=taxa)
-    return replace(largest, tree=tree, contacts=tuple(contacts))
+    return replace(largest, tree=tree, contacts=tuple(contacts), meanings=meanings)

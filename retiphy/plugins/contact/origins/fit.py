@@ -20,9 +20,9 @@ class Fit:
         self.background, self.contacts = routes.background(), list[Route]()
         self._priors = [route.rate for route in self.background]
         self._usual = np.where(branches.is_stem, 1, branches.length)
-        self._open = routes.borrows * routes.lends.all() * branches.recency
         # By branch: new words a meaning, and the share of them that come from outside the list.
-        self.novelty, self.outside = self._usual, PARAMETERS.outside * self._open
+        self.novelty = self._usual
+        self.outside = PARAMETERS.outside * routes.lends.all() * branches.recency
         self.foreignness = self.sites.words @ routes.sounds.foreignness()
         self._tempo = routes.tempo[self.sites.meaning, self.sites.node]
         self._own = routes.ancestry.cells(self.sites.set, self.sites.set)
@@ -74,23 +74,19 @@ class Fit:
         return np.bincount(self.sites.meaning[route.site], self.gains(route), len(self.routes.pace))
 
     def improve(self, steps: int = 1, *, background: bool = True) -> None:
-        sites, count, prior = self.sites, self.routes.branches.count, PARAMETERS.rate_prior
+        sites, count = self.sites, self.routes.branches.count
         exposure = (self.routes.tempo * self.routes.seen).sum(axis=0)
         for _ in range(steps):
             for route, usual in zip(self.background * background, self._priors, strict=False):
                 rate = (route.rate * self.gains(route).sum() + 1) / (route.exposure + 1 / usual)
                 route.rate = min(rate, _GREATEST_RATE)
+            one, other = self.background[:2]
+            one.rate = other.rate = (one.rate + other.rate) / 2
             for route in self.contacts:
                 if route.exposure:
                     route.rate = self._likeliest(route)
-            coined, imported = (
-                np.bincount(sites.node, weight * self.of_new, count)
-                for weight in (self.coined, self.imported)
-            )
-            self.novelty = (coined + imported + 1) / (exposure + 1 / self._usual.clip(1e-9))
-            self.outside = (imported + prior * self._open) / (
-                coined + imported + prior / PARAMETERS.outside
-            )
+            new = np.bincount(sites.node, (self.coined + self.imported) * self.of_new, count)
+            self.novelty = (new + 1) / (exposure + 1 / self._usual.clip(1e-9))
             self.infer()
 
     def _likeliest(self, route: Route) -> float:
@@ -98,5 +94,6 @@ class Fit:
         rate, slope = route.rate, self.by_meaning(route)
         odds = slope / (1 - rate * slope).clip(1e-9)
         for _ in range(3):
-            rate = ((rate * odds / (1 + rate * odds)).sum() + 0.01) / (route.exposure + 1)
+            gains = (rate * odds / (1 + rate * odds)).sum()
+            rate = (gains + 0.01) / (route.exposure + 1)
         return float(rate)

@@ -20,9 +20,8 @@ class Parameters:
     # The power of a ratio of phonotactic likelihoods, and the most that it sways a direction.
     temper: float = 0.5
     sway: float = 0.4
-    # The prior share of loans among new words, and among sets that turn up again unexplained.
+    # The prior share of loans among new words.
     outside: float = 0.1
-    unexplained: float = 0.3
     # A stranger's loans whose source is not in the list, for each one whose source is.
     unlisted: float = 0.5
     # How many observations a prior is worth: that of a rate, and that of a sound.

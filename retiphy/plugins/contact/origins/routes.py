@@ -95,19 +95,21 @@ class Routes:
         near = branches.others(related=True, reach=PARAMETERS.near)
         far, abroad = branches.others(related=True), branches.others(related=False)
         recent, remote = branches.recency, branches.remote[:, : branches.languages]
-        doubt = PARAMETERS.unexplained
+        kin = 1 - (near * branches.differ[:, : branches.languages]).sum(axis=1)
         return [
-            # A set turns up again: by parallel change, from an old synonym, or as a loan.
-            self._diffuse(plain, near, 1, True, 0.1, doubt / 3),
-            self._diffuse(plain, far, recent, True, 0.1, doubt),
-            self._diffuse(plain, far, 1 - recent, True, 0.1, 0),
+            # A remote relative's set turns up, as a loan or not. These two keep equal rates.
+            self._diffuse(self.shared, far * remote, recent, True, 0.05, 1),
+            self._diffuse(plain, far * remote, recent, True, 0.05, 0),
+            # A set turns up again by parallel change, or from an old synonym.
+            self._diffuse(plain, near, kin, True, 0.1, 0),
+            self._diffuse(plain, far * ~remote, kin, True, 0.1, 0),
+            self._diffuse(plain, far * remote, 1 - recent, True, 0.1, 0),
             # Words look alike as derivatives, as missed cognates, or by a common shape.
-            self._diffuse(self._apart, near, 1, False, 0.02, 0),
+            self._diffuse(self._apart, near, kin, False, 0.02, 0),
             self._diffuse(self._missed, near, 1, False, 0.1, 0),
             self._diffuse(self.faint, far, 1, False, 0.01, 0),
             self._diffuse(self.faint, abroad, 1, False, 0.01, 0),
             # Stray loans.
-            self._diffuse(self.shared, far * remote, recent, True, 0.02, 1),
             self._diffuse(self.striking, far, recent, False, 0.01, 1),
             self._diffuse(self.striking, abroad, recent, False, 0.01, 1),
         ]

@@ -11,7 +11,7 @@ from retiphy.plugins.contact.origins.fit import Fit
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.routes import Route
 from retiphy.plugins.contact.origins.scan import Scan, log_bayes_factor
-from retiphy.toolkit import LIKE_PARENT, SAME_RECIPIENT, Bools, Floats
+from retiphy.toolkit import SAME_RECIPIENT, Bools, Floats
 
 _ROUNDS = 8
 # The log odds that are worth a look, and the support that is worth keeping.
@@ -61,7 +61,8 @@ class Search:
             self.fit.infer()
             self.fit.improve(3)
         self.fit.improve(3)
-        self._review(scan)
+        if self._review(scan):
+            self._review(scan)
         for found in self._by_sets:
             if found not in self.found and not any(self._alike(found, f) for f in self.found):
                 self._adopt(found)
@@ -93,6 +94,9 @@ class Search:
         odds = np.logaddexp(*logs) + np.log(PARAMETERS.contact_odds * prior)
         for found in self.found:
             odds[found.recipient, found.donor] = -np.inf
+            # Between relatives, a contact and its reverse would each supply the other's sources.
+            near = np.outer(*self.branches.overlap[[found.recipient, found.donor]] > 0)
+            odds[(near.T | near * bool(found.by_sets)) & self.branches.related] = -np.inf
         return odds, logs.argmax(axis=0)
 
     def _rivals(self, found: Found) -> Bools:
@@ -122,8 +126,12 @@ class Search:
             self._adopt(found)
         return len(self.found) > before
 
-    def _review(self, scan: Scan) -> None:
-        """Each contact is taken out, weakest first, and sought again given all the others."""
+    def _review(self, scan: Scan) -> bool:
+        """Each contact is taken out, weakest first, and sought again given all the others.
+
+        Returns whether any was dropped or moved.
+        """
+        before = {(found.recipient, found.donor) for found in self.found}
         waiting = sorted((f for f in self.found if not f.by_sets), key=lambda f: f.log_odds)
         for _ in range(_ROUNDS):
             batch, busy = [], np.zeros(self.branches.overlap.shape, np.bool_)
@@ -132,7 +140,7 @@ class Search:
                     batch.append(found)
                     busy |= self._rivals(found)
             if not batch:
-                return
+                break
             for found in batch:
                 waiting.remove(found)
                 self._drop(found)
@@ -140,7 +148,9 @@ class Search:
             self.fit.improve()
             odds, spread = self._log_odds(scan)
             for found in batch:
-                again = self._weigh(found, odds)
+                others = [other.recipient for other in batch if other is not found]
+                taken = self.branches.overlap[others].any(axis=0)
+                again = self._weigh(found, np.where(taken[:, None], -np.inf, odds))
                 again.spread = int(spread[again.recipient, again.donor])
                 odds[again.recipient, again.donor] = -np.inf
                 if again.support > _KEPT:
@@ -149,6 +159,7 @@ class Search:
             self.fit.improve(2, background=False)
         for found in waiting:
             self._drop(found)
+        return before != {(found.recipient, found.donor) for found in self.found}
 
     def _weigh(self, found: Found, odds: Floats) -> Found:
         """Of the readings near a contact, the one with most probability in and around it."""
@@ -159,7 +170,7 @@ class Search:
         chance = np.exp(odds[r, d] - np.logaddexp(0, total))
         order = np.argsort(-chance, kind="stable")[:_READINGS]
         r, d, chance = r[order], d[order], chance[order]
-        same, like = overlap >= SAME_RECIPIENT, overlap >= LIKE_PARENT
+        same, like = overlap >= SAME_RECIPIENT, overlap > 0
         direct = same[np.ix_(r, r)] & like[np.ix_(d, d)]
         turned = same[np.ix_(r, d)] & like[np.ix_(d, r)] | like[np.ix_(r, d)] & same[np.ix_(d, r)]
         merit = (direct | turned) @ chance + direct @ chance + chance / 2
@@ -179,7 +190,7 @@ class Search:
         apart = log_bayes_factor(fit, striking, striking)
         if found.by_sets:
             prior = logit(min(found.by_sets.support, 1 - 1e-9))
-            odds = min(prior, _AUTOMATIC) + by_forms if automatic else prior + max(by_forms, 0)
+            odds = min(prior, _AUTOMATIC) + by_forms if automatic else prior
             support = float(expit(odds + np.logaddexp(0, apart - 2)))
             found.reversed = found.by_sets.reversed / found.support * support
         else:
@@ -195,8 +206,8 @@ class Search:
             ):
                 self._drop(found)
                 continue
-            if not found.routes[-1].within:
-                rate = PARAMETERS.unlisted * sum(route.rate for route in found.routes)
+            if self.branches.differ[found.recipient, found.donor] > 1 - PARAMETERS.close:
+                rate = PARAMETERS.unlisted * sum(route.rate for route in found.routes[:2])
                 found.routes.append(self.routes.unlisted(self._spread(found), found.donor, rate))
                 self.fit.contacts.append(found.routes[-1])
             for route in found.routes:

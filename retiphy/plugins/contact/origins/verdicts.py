@@ -28,15 +28,21 @@ class Verdicts:
             loans += unexplained * np.bincount(sites.set, first).clip(max=1)[sites.set]
         self.outside = (self._last @ from_outside).clip(0, 1)
         self.probability = (self._last @ lent + self.outside).clip(0, 1)
-        self.probability[fit.routes.vocabulary.marked] = 1
-        # Contacts by words: the chance that the word came that way, if the contact is real.
-        rows = [csr_array(self._words(one.routes)[None]) for one in found]
+        self.donors = self._donors(found)
+        # For each contact, the chance that each word came that way, if the contact is real.
+        rows = []
+        for one in found:
+            traced = self._words(one.routes)
+            more = (self._placed(one) - traced).clip(0)
+            rows.append(csr_array((traced + more)[None]))
+            self.probability += (more := one.support * more)
+            self.donors += csr_array(more[:, None]) @ self._witnesses(one)
+        self.probability = np.where(fit.routes.vocabulary.marked, 1, self.probability.clip(max=1))
         self.contacts = tuple(map(self._contact, found, rows))
         self.event, best = np.full(len(self.outside), -1), self.probability / 2
         for index, (one, row) in enumerate(zip(found, rows, strict=True)):
             chance = one.support * row.toarray()[0]
             self.event[chance > best], best = index, np.maximum(chance, best)
-        self.donors = self._donors(found)
 
     def _gains(self, route: Route) -> Floats:
         gains = route.rate * self.fit.gains(route)
@@ -44,6 +50,18 @@ class Verdicts:
 
     def _words(self, routes: list[Route]) -> Floats:
         return np.asarray(self._last @ sum(map(self._gains, routes))).clip(0, 1)
+
+    def _placed(self, found: Found) -> Floats:
+        """By the tree's own search, which also counts loans that replaced a cognate."""
+        vocabulary, below = self.fit.routes.vocabulary, self.fit.routes.branches.below
+        if not found.by_sets:
+            return np.zeros(len(vocabulary.words))
+        offered = np.bincount(vocabulary.set, below[found.donor, vocabulary.language]) > 0
+        taken = below[found.recipient, vocabulary.language] & offered[vocabulary.set]
+        return np.asarray(taken * found.by_sets.carried[vocabulary.meaning])
+
+    def _witnesses(self, found: Found) -> csr_array:
+        return csr_array(self.fit.routes.branches.witnesses[[found.donor]])
 
     def _donors(self, found: list[Found]) -> csr_array:
         """Words by languages: the chance that the source is that language's word."""
@@ -61,7 +79,7 @@ class Verdicts:
         for one in found:
             if not (route := one.routes[-1]).links:
                 gains = csr_array(route.belief * self._gains(route)[:, None])
-                total += gains @ csr_array(routes.branches.witnesses[[one.donor]])
+                total += gains @ self._witnesses(one)
         return csr_array(self._last @ total)
 
     def _contact(self, found: Found, words: csr_array) -> Contact:
@@ -81,9 +99,12 @@ class Verdicts:
         rate = sum(route.rate for route in counted)
         gains = sum(route.rate * route.exposure for route in counted)
         low, high = gammaincinv(gains + 0.5, [0.025, 0.975]) * rate / max(gains, 1e-9)
-        since = branches.length[found.recipient] * (not found.spread) + branches.length[found.donor]
+        ends = [found.recipient, found.donor]
+        longest = (branches.height + branches.length)[ends].min()
+        since = (longest - branches.height[ends]).clip(0, branches.length[ends]).sum()
         seen = routes.seen[:, found.donor]
-        kept = np.exp(-np.outer([0.5, 0, 1], since * routes.pace)) @ seen / max((seen > 0).sum(), 1)
+        kept = np.exp(-np.outer([0.25, 0, 1], since * routes.pace)) @ seen
+        kept /= max((seen > 0).sum(), 1)
         looks = routes.lookalikes
         recognised = (
             1 if gains < 1 or found.routes[0].rate < rate / 4 else looks.striking + looks.faint
