@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from retiphy import CharacterMatrix, Data, Method, Network, Wordlist, hookimpl, option
+from retiphy import CharacterMatrix, Data, Method, Network, Table, Wordlist, hookimpl, option
 
 MOST_TAXA = 1500
 
@@ -17,6 +17,12 @@ class ContactOptions:
     effort: float = option(
         1.0, "Multiplies the rounds that the search may take.", min=0.01, max=1000
     )
+
+
+@dataclass(frozen=True)
+class LoanOptions:
+    donor: tuple[str, ...] = option((), "Look only for loans from these languages.")
+    known_loans: bool = option(False, "Take the input's loan marks and donors as evidence.")
 
 
 def _objection(data: Data) -> str | None:
@@ -57,5 +63,18 @@ def retiphy_methods() -> list[Method]:
             memory=_memory,
             compare_up_to=700,
             calibrated=True,
-        )
+        ),
+        Method(
+            "loans",
+            "For every word, the probability that it is borrowed, and its likeliest donor.",
+            takes=Wordlist,
+            gives=Table,
+            run="retiphy.plugins.contact.loans:loans",
+            options=LoanOptions,
+            description="Loans were inferred from the history of each cognate set on a tree, "
+            "with the likeness of words set against that of other meanings.",
+            requires=_objection,
+            memory=_memory,
+            compare_up_to=0,
+        ),
     ]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -27,22 +26,6 @@ _CHANCE_SAMPLE = 150
 # Languages count as unrelated in this many more concepts, so that a few words prove little.
 _PRIOR_CONCEPTS = 5
 _KEPT_BYTES = 2**28
-
-
-def coded_by(measure: WordMeasure, words: Wordlist, context: Context) -> Wordlist:
-    """The words in sets by one word distance alone, which join loans with their sources."""
-    labels = np.zeros(len(words.words), np.int64)
-    for group, distances in relative_distances(measure, words, context):
-        labels[group] = clusters(distances, usual_threshold(measure))
-    coded = tuple(
-        word._replace(cognates=(str(label),) if label else ())
-        for word, label in zip(words.words, labels.tolist(), strict=True)
-    )
-    context.note(
-        f"The cognate sets are automatic: words were clustered by their {measure.name} distance. "
-        "They join loans and look-alikes with inherited words."
-    )
-    return replace(words, words=coded, automatic_cognates=True)
 
 
 def usual_threshold(measure: WordMeasure) -> float:

@@ -67,10 +67,14 @@ class Branches:
     def recency(self) -> Floats:
         return np.asarray(np.exp(-self.height / PARAMETERS.recent))
 
-    def others(self, *, related: bool, reach: float = np.inf) -> Floats:
-        """Nodes by languages: its relatives or its strangers, with weights that sum to 1."""
+    def others(self, *, related: bool, near: bool = False) -> Floats:
+        """Nodes by languages: its relatives or its strangers, with weights that sum to 1.
+
+        They go by nearness, or else so that a group of dialects counts as one language.
+        """
         chosen = (self.related[:, : self.languages] == related) & ~self.below & self.real[:, None]
-        weights = chosen * np.exp(-self.distance[:, : self.languages] / reach)
+        nearness = np.exp(-self.distance[:, : self.languages] / PARAMETERS.near)
+        weights = chosen * (nearness if near else self.witnesses[self.is_stem].sum(axis=0))
         return np.asarray(weights / weights.sum(axis=1, keepdims=True).clip(1e-300))
 
     @cached_property

@@ -79,7 +79,9 @@ def _stability(vocabulary: Vocabulary, one: Bools, other: Bools) -> float:
     return float(covariance / max(stable.std() * common.std(), 1e-9))
 
 
-def joined(histories: Sequence[History], taxa: tuple[str, ...], meanings: tuple[str, ...]) -> History:
+def joined(
+    histories: Sequence[History], taxa: tuple[str, ...], meanings: tuple[str, ...]
+) -> History:
     """The families' stems have length 1. The order in which they are joined means nothing."""
     position = {taxon: place for place, taxon in enumerate(taxa)}
     size, free, roots, contacts = 2 * len(taxa) - 1, len(taxa), [], []

@@ -92,7 +92,7 @@ class Routes:
     def background(self) -> list[Route]:
         """The gains that belong to no contact. Each route's first rate is also its prior."""
         branches, plain = self.branches, self._within.plain()
-        near = branches.others(related=True, reach=PARAMETERS.near)
+        near = branches.others(related=True, near=True)
         far, abroad = branches.others(related=True), branches.others(related=False)
         recent, remote = branches.recency, branches.remote[:, : branches.languages]
         kin = 1 - (near * branches.differ[:, : branches.languages]).sum(axis=1)
@@ -152,13 +152,16 @@ class Routes:
         links = (links.plain() if plain else links).times(weight)
         return self._route(links, within, self.seen @ visible @ (mass > 0), 0.05, 1)
 
-    def unlisted(self, spread: Floats, donor: int, rate: float) -> Route:
-        """Loans of words that the list does not have, known only by the donor's sounds."""
+    def unlisted(self, spread: Floats, donor: int) -> Route:
+        """Loans of words that the list does not have, known only by the donor's sounds.
+
+        `spread` holds each branch's rate.
+        """
         sites = self.sites
         site = np.flatnonzero(spread[sites.node])
         weight = sites.words[site] @ self.sounds.foreignness(self.branches.witnesses[donor])
         cell = self.ancestry.cells(sites.set[site], sites.set[site])
-        return Route(site, weight * spread[sites.node[site]], cell, False, 0, rate)
+        return Route(site, weight * spread[sites.node[site]], cell, False, 0, 1)
 
     def _route(
         self, links: Links, within: bool, exposure: float, rate: float, belief: float

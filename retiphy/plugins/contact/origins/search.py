@@ -17,6 +17,7 @@ _ROUNDS = 8
 # The log odds that are worth a look, and the support that is worth keeping.
 _WORTH_A_LOOK, _KEPT = -1.0, 0.15
 _READINGS = 200
+_MOST_UNLISTED = 0.2
 # The most log odds that automatic sets can give a contact, before its forms are heard.
 _AUTOMATIC = -2.0
 
@@ -208,7 +209,9 @@ class Search:
                 continue
             if self.branches.differ[found.recipient, found.donor] > 1 - PARAMETERS.close:
                 rate = PARAMETERS.unlisted * sum(route.rate for route in found.routes[:2])
-                found.routes.append(self.routes.unlisted(self._spread(found), found.donor, rate))
+                # Sounds alone prove little, so they claim at most a small part of the new words.
+                rates = np.minimum(rate * self._spread(found), _MOST_UNLISTED * self.fit.novelty)
+                found.routes.append(self.routes.unlisted(rates, found.donor))
                 self.fit.contacts.append(found.routes[-1])
             for route in found.routes:
                 route.belief = found.support
