@@ -6,6 +6,7 @@ theme:
 hooks:
   - docs/reference.py
 exclude_docs: |
+  andean.py
   reference.py
   __pycache__/
 markdown_extensions:

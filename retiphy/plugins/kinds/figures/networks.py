@@ -32,9 +32,9 @@ def draw_network(network: Network, palette: Palette, options: DrawOptions) -> Sc
     taxa, equal = len(network.taxa), has_equal_parents(network)
     main = [edges[0] for edges in network.incoming[:-1]]
     parent = [*(edge.parent for edge in main), -1]
-    scene = Scene()
+    scene, omissions = Scene(), list[str]()
     # Where parents are equal, no edge can go without leaving a lineage in the air.
-    hidden = hidden_events(network, options.unsupported or equal, scene.notes)
+    hidden = hidden_events(network, options.unsupported or equal, omissions)
     links = links_of(network, equal, hidden)
     depth, crowded = _depths(network), any(link.minor for link in links)
     legible = network.dated or (not (equal or crowded) and _shows_ends(links, parent, depth))
@@ -63,6 +63,7 @@ def draw_network(network: Network, palette: Palette, options: DrawOptions) -> Sc
     frame.add_names(scene, palette, size, names_from := reach(frame, curves))
     add_chains(scene, frame, network, names_from)
     add_arrows(scene, links, curves, size, equal)
+    scene.notes += omissions
     if options.support and not equal:
         support = np.array([*(edge.support for edge in main), np.nan])
         support[_passing(parent)] = np.nan

@@ -9,7 +9,7 @@ from retiphy.toolkit import Clades, counted, lineage
 from retiphy.toolkit.drawing.arrows import CHAIN_COLOURS, add_arrows, tie_line
 from retiphy.toolkit.drawing.links import Link, chains_of, has_equal_parents, hidden_events, ranked
 from retiphy.toolkit.drawing.placer import Placer
-from retiphy.toolkit.drawing.scene import ACCENT, Label, Lines, Points, Scene, Shapes, polylines
+from retiphy.toolkit.drawing.scene import MUTED, Label, Lines, Points, Scene, Shapes, polylines
 
 _CLEAR_OF_SYMBOL, _FROM_OUTSIDE, _LEAST_BOW, _CHAIN_MARGIN = 3.5, 30.0, 12.0, 9.0
 _AROUND = np.exp(2j * np.pi * np.arange(48) / 48)
@@ -25,7 +25,7 @@ def add_events(
 ) -> Scene:
     """Gives the faint marks that belong beneath the names, which need not avoid them."""
     equal, beneath = has_equal_parents(network), Scene()
-    hidden = hidden_events(network, options.unsupported, scene.notes)
+    hidden = hidden_events(network, options.unsupported, beneath.notes)
     lineages: list[Sequence[str]] = []
     links = []
     for number, event in enumerate(network.events):
@@ -46,17 +46,18 @@ def add_events(
     placer = Placer(scene)
     placer.reserve(everyone, _CLEAR_OF_SYMBOL / 2)
     for members, points in groups.items():
-        beneath.add(Lines(polylines(points.mean(), points), ACCENT, 0.35, 0.3))
+        beneath.add(Lines(polylines(points.mean(), points), MUTED, 0.35, 0.45))
         # Where it has no name of its own, the hairlines say more than a list would.
         if (name := lineage(members, clades)) in clades:
-            label = Label(name, points.mean(), size - 1, colour=ACCENT)
+            label = Label(name, points.mean(), size - 1, colour=MUTED)
             placer.place(label, 0.0, gap=3, patience=15, farthest=30)
     if beneath.marks:
         scene.notes.append("A clade stands at the middle of its taxa, with a hairline to each.")
     if lost := len(network.events) - len(hidden) - len({link.number for link in links}):
         scene.notes.append(f"Not drawn, for lack of coordinates: {counted(lost, 'event')}.")
-    _add_chains(beneath, network, places)
-    scene.notes += beneath.notes
+    _add_chains(chains := Scene(), network, places)
+    beneath.marks[:0] = chains.marks
+    scene.notes += beneath.notes + chains.notes
     return beneath
 
 
