@@ -6,7 +6,7 @@ from retiphy import Tree
 from retiphy.plugins.contact.placement.likelihood import HEIGHTS
 from retiphy.plugins.contact.placement.messages import Singles
 from retiphy.plugins.contact.placement.parameters import PARAMETERS
-from retiphy.toolkit import Bools, to_rows
+from retiphy.toolkit import Bools, from_rows, overlap, to_rows
 
 
 class Geometry:
@@ -75,14 +75,14 @@ class Geometry:
         weights[:, self._within[lineage]] = weights[:, -1] = 0
         return np.asarray(weights / weights.sum(axis=(1, 2), keepdims=True), np.float32)
 
-    def around(self, node: int) -> list[int]:
-        """The node, and the branches that touch its own."""
-        above = int(self.tree.parent[node])
-        return sorted(
-            {*self.tree.children[node], *self.tree.children[above], above} - {self.tree.root}
-        )
 
-    def nearest(self, taxa: Bools) -> int:
-        """The branch whose clade is most like these taxa."""
-        shared = self.holds[:-1, taxa].sum(axis=1)
-        return int(np.argmax(shared / (self.sizes[:-1] + taxa.sum() - shared)))
+def around(tree: Tree, node: int) -> list[int]:
+    """The node, and the branches that touch its own."""
+    above = int(tree.parent[node])
+    return sorted({*tree.children[node], *tree.children[above], above} - {tree.root})
+
+
+def nearest(tree: Tree, taxa: Bools) -> int:
+    """The branch whose clade is most like these taxa."""
+    (mask,) = from_rows(taxa[None])
+    return max(range(tree.root), key=lambda node: overlap(tree.clusters[node], mask))

@@ -62,10 +62,12 @@ class Meanings:
     def _origins(self) -> dict[tuple[int, bytes], tuple[int, int]]:
         return {}
 
-    def distances(self) -> Floats:
+    def distances(self, seen: Bools) -> Floats:
         """Replacements a meaning between each two taxa, to start the search from."""
-        shared = sum(sets.T @ sets > 0 for sets in (t.astype(np.float32) for t in self.tables))
-        compared = self.recorded.astype(float) @ self.recorded.T
+        kept = (
+            (t & known).astype(np.float32) for t, known in zip(self.tables, seen.T, strict=True)
+        )
+        shared, compared = sum(sets.T @ sets > 0 for sets in kept), seen.astype(float) @ seen.T
         # Taxa with nothing to compare are given the average.
         average = (np.triu(shared, 1).sum() + 1) / (np.triu(compared, 1).sum() + 2)
         retained = np.maximum((shared + average) / (compared + 1), 0.03)

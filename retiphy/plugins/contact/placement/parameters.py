@@ -15,7 +15,7 @@ class Parameters:
     # The prior odds of one more contact, given any number.
     contact_odds: float = 0.5
     # The share of contacts that run both ways.
-    two_way: float = 0.33
+    two_way: float = 0.5
     # The least doubt about a point's time, as a fraction of the tree's height.
     least_blur: float = 0.05
     # How much, as a log, the shares of like contacts differ.
@@ -24,6 +24,8 @@ class Parameters:
     move_cost: float = 2.0
     # The share of lineages that do not count in estimating stray words.
     set_aside: float = 0.15
+    # The share from which a contact may have bent the tree.
+    heavy: float = 0.1
     # The reaches of diffuse exchange, as fractions of the tree's height.
     reaches: tuple[float, ...] = (0.1, 0.3, 1.0)
 

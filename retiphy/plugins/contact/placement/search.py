@@ -6,15 +6,19 @@ from math import ceil
 import numpy as np
 
 from retiphy.plugins.contact.placement.evidence import Lineage, log_sum, stray_weights
-from retiphy.plugins.contact.placement.geometry import Geometry
+from retiphy.plugins.contact.placement.geometry import Geometry, nearest
 from retiphy.plugins.contact.placement.likelihood import Blocks, Likelihood
 from retiphy.plugins.contact.placement.meanings import Meanings
+from retiphy.plugins.contact.placement.parameters import PARAMETERS
 from retiphy.plugins.contact.placement.prior import SHARES, log_prior_odds
-from retiphy.plugins.contact.placement.topology import first_fit, refitted
+from retiphy.plugins.contact.placement.topology import first_fit, refitted, regrafted
 from retiphy.plugins.contact.placement.weighing import Found, weigh
-from retiphy.toolkit import LIKE_PARENT, Bools, Floats, Ints
+from retiphy.toolkit import LIKE_PARENT, Bools, Floats, Ints, to_rows
+from retiphy.toolkit.joining import NJ, UPGMA
 
 _ROUNDS = 6
+# Past this many taxa, other trees are not tried for each heavy contact.
+_THOROUGH_UP_TO = 35
 # Among fewer languages, uneven rates pass for contact.
 _FEWEST_TAXA = 4
 # Log odds from which a pair of branches is weighed in full.
@@ -29,32 +33,56 @@ class Search:
         self.meanings, self.outgroup = meanings, outgroup
         self.found: list[Found] = []
         self._tried: set[tuple[int, int]] = set()
-        self._settle(first_fit(Blocks(meanings), outgroup))
+        self._recast_once: set[tuple[bytes, bytes]] = set()
+        self._blocks = Blocks(meanings)
 
     def run(self, effort: float = 1) -> bool:
         """Whether it came to an end within its rounds."""
+        meanings, outgroup = self.meanings, self.outgroup
+        can_tell = len(meanings.taxa) >= _FEWEST_TAXA
+        is_thorough = len(meanings.taxa) <= _THOROUGH_UP_TO * effort
+        # The likeliest tree hangs a distant donor beside its recipient, which hides the loans.
+        # A tree that assumes a clock does not.
+        if can_tell and is_thorough:
+            self._settle(first_fit(self._blocks, outgroup, meanings.recorded, UPGMA))
+            self._add_contacts()
+            self._tried.clear()
+        self._review(first_fit(self._blocks, outgroup, self._seen(), NJ))
         for _ in range(ceil(_ROUNDS * effort)):
-            if len(self.meanings.taxa) < _FEWEST_TAXA or not self._add_contacts():
+            added = can_tell and self._add_contacts()
+            if is_thorough:
+                self._recast()
+            if (
+                not added
+                and self._without_loans().tree is self.fit.tree
+                and np.array_equal(self._seen(), self.fit.seen)
+            ):
                 return True
-            self._settle(refitted(self._without_loans(), self.outgroup))
-            for one in sorted(self.found, key=lambda found: found.log_odds):
-                self.found.remove(one)
-                self._consider(
-                    self.geometry.nearest(one.recipient), self.geometry.nearest(one.donor)
-                )
+            self._review(self._without_loans())
+            if not added:
+                return True
         return False
+
+    def _review(self, fit: Likelihood) -> None:
+        """Fit the tree again, and weigh each contact on it, the weakest first."""
+        self._settle(refitted(fit, self.outgroup))
+        for one in sorted(self.found, key=lambda found: found.log_odds):
+            self.found.remove(one)
+            self._consider(*(nearest(self.fit.tree, end) for end in (one.recipient, one.donor)))
 
     def _settle(self, fit: Likelihood) -> None:
         self.fit, self.geometry = fit, Geometry(fit.tree)
         self._latest, self.strays = fit, stray_weights(fit, self.geometry)
 
-    def _without_loans(self) -> Likelihood:
+    def _seen(self) -> Bools:
         seen = self.meanings.recorded.copy()
         for one in self.found:
             seen &= ~(one.loans & (one.contact.support >= _LIKELY))
-        self._latest = (self.fit if np.array_equal(seen, self.fit.seen) else self._latest).on(
-            seen=seen
-        )
+        return seen
+
+    def _without_loans(self) -> Likelihood:
+        seen = self._seen()
+        self._latest = self._latest.on(seen=seen)
         return self._latest
 
     def prior(self) -> Floats:
@@ -99,17 +127,60 @@ class Search:
 
     def _consider(self, recipient: int, donor: int) -> float:
         """Weigh a contact, keep it if it is new, and give its support."""
-        if not np.isfinite(
-            self.geometry.pair_prior[np.ix_(*map(self.geometry.around, (recipient, donor)))]
-        ).any():
-            return 0.0
         found = weigh(
             self._without_loans(), self.geometry, self.strays, recipient, donor, self.prior()
         )
-        if found.contact.support < _KEPT or any(_is_same(found, other) for other in self.found):
+        if (
+            not found
+            or found.contact.support < _KEPT
+            or any(_is_same(found, f) for f in self.found)
+        ):
             return 0.0
         self.found.append(found)
         return found.contact.support
+
+    def _recast(self) -> None:
+        """A heavy contact bends the tree, so that one of its ends may lie at the wrong parent."""
+        for one in sorted(self.found, key=lambda found: -found.log_odds):
+            key = one.recipient.tobytes(), one.donor.tobytes()
+            if (
+                one.contact.share < PARAMETERS.heavy
+                or one.contact.support < _LIKELY
+                or key in self._recast_once
+            ):
+                continue
+            self._recast_once.add(key)
+            self.found.remove(one)
+            fit = self._without_loans()
+            tree, ends = fit.tree, np.array([one.recipient, one.donor])
+            trials = [self._refined(fit, ends)]
+            first, second = (nearest(tree, taxa) for taxa in ends)
+            for mover, goal in ((first, second), (second, first)):
+                joint = tree.parent[mover]
+                sister = sum(tree.children[joint]) - mover
+                if (
+                    joint != tree.root
+                    and goal != sister
+                    and not tree.clusters[mover] & tree.clusters[goal]
+                ):
+                    moved = fit.on(regrafted(tree, [(0, mover, goal, 1)]))
+                    pair = to_rows([tree.clusters[sister], tree.clusters[mover]], len(tree.taxa))
+                    trials.append(self._refined(moved, pair))
+            best = max(filter(None, trials), key=lambda trial: trial[0].score, default=None)
+            found, self._latest = best or (one, fit)
+            self.found.append(found)
+
+    def _refined(self, fit: Likelihood, ends: Bools) -> tuple[Found, Likelihood] | None:
+        """The contact between two sets of taxa, once the tree near them has been fitted to it."""
+        seen, found = fit.seen, None
+        for _ in range(2):
+            if found:
+                ends = np.array([found.recipient, found.donor])
+                fit = refitted(fit.on(seen=seen & ~found.loans), self.outgroup, ends).on(seen=seen)
+            nodes = (nearest(fit.tree, taxa) for taxa in ends)
+            if not (found := weigh(fit, Geometry(fit.tree), self.strays, *nodes, self.prior())):
+                return None
+        return found, fit
 
 
 def _is_same(one: Found, other: Found) -> bool:

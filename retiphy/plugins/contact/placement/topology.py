@@ -1,15 +1,17 @@
 """The likeliest tree, by moving lineages to the places where they fit best."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from retiphy import Tree
+from retiphy.plugins.contact.placement.geometry import around, nearest
 from retiphy.plugins.contact.placement.likelihood import HEIGHTS, SHORTEST, Blocks, Likelihood
 from retiphy.plugins.contact.placement.messages import POINTS, Singles
 from retiphy.plugins.contact.placement.parameters import PARAMETERS
-from retiphy.toolkit import Floats, on_edge, rooted, to_rows
-from retiphy.toolkit.joining import build_tree
+from retiphy.toolkit import Bools, Floats, on_edge, rooted, to_rows
+from retiphy.toolkit.joining import NJ, build_tree
 
 # A lineage that is tried elsewhere is tried with these multiples of its branch's length.
 STRETCHES = (0.6, 1.0, 1.6)
@@ -18,28 +20,34 @@ _ROUNDS = 12
 _WORTHWHILE = 1.0
 
 
-def first_fit(blocks: Blocks, outgroup: list[str]) -> Likelihood:
-    meanings = blocks.meanings
-    parent, length = build_tree(meanings.distances())
-    tree = _rooted(Tree(parent, np.maximum(length, SHORTEST), taxa=meanings.taxa), outgroup)
+def first_fit(blocks: Blocks, outgroup: list[str], seen: Bools, rule: int) -> Likelihood:
+    """On the tree that neighbour joining or UPGMA makes of the words that are `seen`."""
+    parent, length = build_tree(blocks.meanings.distances(seen), rule=rule)
+    tree = Tree(parent, np.maximum(length, SHORTEST), taxa=blocks.meanings.taxa)
+    tree = _rooted(tree, outgroup) if outgroup or rule == NJ else replace(tree, rooted=True)
     classes = np.full((len(PARAMETERS.repeats), blocks.count), 1 / len(PARAMETERS.repeats))
-    return refitted(
-        Likelihood(blocks, tree, meanings.recorded, np.ones(blocks.count), classes), outgroup
-    )
+    return _polished(Likelihood(blocks, tree, seen, np.ones(blocks.count), classes), 3)
 
 
-def refitted(fit: Likelihood, outgroup: list[str]) -> Likelihood:
+def refitted(fit: Likelihood, outgroup: list[str], near: Bools | None = None) -> Likelihood:
+    """With `near`, only the lineages around these sets of taxa may move."""
     for _ in range(_ROUNDS):
         fit = _polished(fit, 3)
         fit = fit.on(_rooted(fit.tree, outgroup)).improved()
-        moves = [move for node in range(fit.tree.root) if (move := _best_move(fit, node))]
+        moves = [move for node in _movable(fit.tree, near) if (move := _best_move(fit, node))]
         moves.sort(reverse=True)
-        while moves and (moved := _polished(fit.on(_moved(fit.tree, moves)), 2)).log < fit.log:
+        while moves and (moved := _polished(fit.on(regrafted(fit.tree, moves)), 2)).log < fit.log:
             moves = moves[: len(moves) // 2]
         if not moves:
             return fit
         fit = moved
     return fit.on(_rooted(fit.tree, outgroup))
+
+
+def _movable(tree: Tree, near: Bools | None) -> Iterable[int]:
+    if near is None:
+        return range(tree.root)
+    return sorted({at for taxa in near for at in around(tree, nearest(tree, taxa))})
 
 
 def _polished(fit: Likelihood, steps: int) -> Likelihood:
@@ -93,7 +101,7 @@ def clade_support(fit: Likelihood) -> Floats:
     return support.round(3)
 
 
-def _moved(tree: Tree, moves: list[tuple[float, int, int, int]]) -> Tree:
+def regrafted(tree: Tree, moves: list[tuple[float, int, int, int]]) -> Tree:
     """After those of the moves, best first, whose paths do not meet."""
     parent, length, touched = tree.parent.tolist(), tree.spans.tolist(), set[int]()
     for _, lineage, node, point in moves:

@@ -6,7 +6,7 @@ import numpy as np
 
 from retiphy.plugins.contact.history import Contact
 from retiphy.plugins.contact.placement.evidence import Lineage, log_sum
-from retiphy.plugins.contact.placement.geometry import Geometry
+from retiphy.plugins.contact.placement.geometry import Geometry, around
 from retiphy.plugins.contact.placement.likelihood import Likelihood
 from retiphy.plugins.contact.placement.messages import Singles, log_mixtures
 from retiphy.plugins.contact.placement.prior import SHARES
@@ -24,19 +24,23 @@ class Found:
     # Taxa by meanings: a fair draw of the words that it carried.
     loans: Bools
     log_odds: float
+    # The log posterior of the tree with it, up to a constant.
+    score: float
     # By whether it runs both ways, and share.
     posterior: Floats
 
 
 def weigh(
     fit: Likelihood, geometry: Geometry, strays: Singles, first: int, second: int, prior: Floats
-) -> Found:
+) -> Found | None:
     """The likeliest contact near two branches. `prior` is that of `log_prior_odds`."""
-    sides = geometry.around(first), geometry.around(second)
+    sides = around(geometry.tree, first), around(geometry.tree, second)
     lineages = {node: Lineage(fit, geometry, strays, node) for side in sides for node in side}
     readings = _one_way(lineages, geometry, first, second) | _one_way(
         lineages, geometry, second, first
     )
+    if not readings:
+        return None
     readings |= _two_way(lineages, geometry, *sides)
     # Without a contact, one of these lineages would rather lie elsewhere.
     alone = max(lineage.gain_alone() for lineage in lineages.values())
@@ -67,6 +71,7 @@ def weigh(
         geometry.holds[donor],
         loans,
         total,
+        fit.log + total + alone,
         np.array([np.exp(table[both == way] - total).sum(axis=0) for way in (0, 1)]),
     )
 
@@ -101,9 +106,9 @@ Readings = dict[tuple[int, int, bool], Floats]
 def _one_way(lineages: dict[int, Lineage], geometry: Geometry, near: int, far: int) -> Readings:
     """By recipient, donor and whether words also went back: the log odds of each share."""
     is_donor = geometry.nested[far].copy()
-    is_donor[geometry.around(far)] = True
+    is_donor[around(geometry.tree, far)] = True
     readings: Readings = {}
-    for node in geometry.around(near):
+    for node in around(geometry.tree, near):
         if len(donors := np.flatnonzero(is_donor & np.isfinite(geometry.pair_prior[node]))):
             logs = np.max([lineages[node].log_odds(donors, scale=by) for by in STRETCHES], axis=0)
             by_share = log_sum(logs, (1, 2))
