@@ -67,10 +67,9 @@ def _words(data: Wordlist | CharacterMatrix, forms: bool) -> Wordlist:
     for group, meaning in enumerate(data.groups):
         for taxon, states in zip(data.taxa, data.states[:, data.group_of == group], strict=True):
             # A taxon that is known to lack every set has a word of its own.
-            sets = np.flatnonzero(states == 1).tolist() or [f"of {taxon}"] * bool(
-                (states == 0).all()
-            )
-            words += [Word(taxon, meaning, cognates=(str(label),)) for label in sets]
+            own = [f"of {taxon}"] * bool((states == 0).all())
+            sets = list(map(str, np.flatnonzero(states == 1))) or own
+            words += [Word(taxon, meaning, cognates=(label,)) for label in sets]
     return Wordlist(tuple(words), taxa=data.taxa)
 
 

@@ -94,4 +94,4 @@ def _mixture_weights(likelihood: Singles, synonyms: Bools) -> Singles:
             counts = chance * (rows @ (1 / (chance @ rows))) + prior
             chance = counts / counts.sum()
         weights[:, group] = chance[:, None]
-    return weights
+    return np.asarray(weights)

@@ -11,9 +11,10 @@ from retiphy.plugins.contact.placement.likelihood import Blocks, Likelihood
 from retiphy.plugins.contact.placement.meanings import Meanings
 from retiphy.plugins.contact.placement.parameters import PARAMETERS
 from retiphy.plugins.contact.placement.prior import SHARES, log_prior_odds
-from retiphy.plugins.contact.placement.topology import first_fit, refitted, regrafted
+from retiphy.plugins.contact.placement.recasting import recast
+from retiphy.plugins.contact.placement.topology import first_fit, refitted
 from retiphy.plugins.contact.placement.weighing import Found, weigh
-from retiphy.toolkit import LIKE_PARENT, Bools, Floats, Ints, to_rows
+from retiphy.toolkit import LIKE_PARENT, Bools, Floats, Ints
 from retiphy.toolkit.joining import NJ, UPGMA
 
 _ROUNDS = 6
@@ -33,7 +34,7 @@ class Search:
         self.meanings, self.outgroup = meanings, outgroup
         self.found: list[Found] = []
         self._tried: set[tuple[int, int]] = set()
-        self._recast_once: set[tuple[bytes, bytes]] = set()
+        self._recast_once: set[bytes] = set()
         self._blocks = Blocks(meanings)
 
     def run(self, effort: float = 1) -> bool:
@@ -52,13 +53,8 @@ class Search:
             added = can_tell and self._add_contacts()
             if is_thorough:
                 self._recast()
-            if (
-                not added
-                and self._without_loans().tree is self.fit.tree
-                and np.array_equal(self._seen(), self.fit.seen)
-            ):
-                return True
-            self._review(self._without_loans())
+            if added or self._without_loans() is not self.fit:
+                self._review(self._without_loans())
             if not added:
                 return True
         return False
@@ -68,7 +64,7 @@ class Search:
         self._settle(refitted(fit, self.outgroup))
         for one in sorted(self.found, key=lambda found: found.log_odds):
             self.found.remove(one)
-            self._consider(*(nearest(self.fit.tree, end) for end in (one.recipient, one.donor)))
+            self._consider(*(nearest(self.fit.tree, end) for end in one.ends))
 
     def _settle(self, fit: Likelihood) -> None:
         self.fit, self.geometry = fit, Geometry(fit.tree)
@@ -82,7 +78,8 @@ class Search:
 
     def _without_loans(self) -> Likelihood:
         seen = self._seen()
-        self._latest = self._latest.on(seen=seen)
+        is_settled = self._latest.tree is self.fit.tree and np.array_equal(seen, self.fit.seen)
+        self._latest = self.fit if is_settled else self._latest.on(seen=seen)
         return self._latest
 
     def prior(self) -> Floats:
@@ -140,52 +137,19 @@ class Search:
         return found.contact.support
 
     def _recast(self) -> None:
-        """A heavy contact bends the tree, so that one of its ends may lie at the wrong parent."""
         for one in sorted(self.found, key=lambda found: -found.log_odds):
-            key = one.recipient.tobytes(), one.donor.tobytes()
-            if (
-                one.contact.share < PARAMETERS.heavy
-                or one.contact.support < _LIKELY
-                or key in self._recast_once
-            ):
-                continue
-            self._recast_once.add(key)
-            self.found.remove(one)
-            fit = self._without_loans()
-            tree, ends = fit.tree, np.array([one.recipient, one.donor])
-            trials = [self._refined(fit, ends)]
-            first, second = (nearest(tree, taxa) for taxa in ends)
-            for mover, goal in ((first, second), (second, first)):
-                joint = tree.parent[mover]
-                sister = sum(tree.children[joint]) - mover
-                if (
-                    joint != tree.root
-                    and goal != sister
-                    and not tree.clusters[mover] & tree.clusters[goal]
-                ):
-                    moved = fit.on(regrafted(tree, [(0, mover, goal, 1)]))
-                    pair = to_rows([tree.clusters[sister], tree.clusters[mover]], len(tree.taxa))
-                    trials.append(self._refined(moved, pair))
-            best = max(filter(None, trials), key=lambda trial: trial[0].score, default=None)
-            found, self._latest = best or (one, fit)
-            self.found.append(found)
-
-    def _refined(self, fit: Likelihood, ends: Bools) -> tuple[Found, Likelihood] | None:
-        """The contact between two sets of taxa, once the tree near them has been fitted to it."""
-        seen, found = fit.seen, None
-        for _ in range(2):
-            if found:
-                ends = np.array([found.recipient, found.donor])
-                fit = refitted(fit.on(seen=seen & ~found.loans), self.outgroup, ends).on(seen=seen)
-            nodes = (nearest(fit.tree, taxa) for taxa in ends)
-            if not (found := weigh(fit, Geometry(fit.tree), self.strays, *nodes, self.prior())):
-                return None
-        return found, fit
+            key = one.ends.tobytes()
+            is_heavy = one.contact.share >= PARAMETERS.heavy and one.contact.support >= _LIKELY
+            if is_heavy and key not in self._recast_once:
+                self._recast_once.add(key)
+                self.found.remove(one)
+                fit = self._without_loans()
+                found, self._latest = recast(one, fit, self.strays, self.prior(), self.outgroup)
+                self.found.append(found)
 
 
 def _is_same(one: Found, other: Found) -> bool:
     def alike(first: Bools, second: Bools) -> bool:
         return bool((first & second).sum() >= LIKE_PARENT * (first | second).sum())
 
-    ends = other.recipient, other.donor
-    return any(alike(one.recipient, a) and alike(one.donor, b) for a, b in (ends, ends[::-1]))
+    return any(all(map(alike, one.ends, ends)) for ends in (other.ends, other.ends[::-1]))

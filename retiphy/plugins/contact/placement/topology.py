@@ -67,7 +67,8 @@ def hung(match: Singles, rates: Floats, length: float | Floats) -> Singles:
 def single_fits(fit: Likelihood, lineage: int, match: Singles) -> Floats:
     """The log likelihood by place, with the best of a few lengths."""
     lengths = np.add(np.multiply(STRETCHES, fit.lengths[lineage]), [0, 0, 0.01])
-    return np.max([np.log(hung(match, fit.rates, stem)).sum(axis=-1) for stem in lengths], axis=0)
+    logs = [np.log(hung(match, fit.rates, stem)).sum(axis=-1) for stem in lengths]
+    return np.asarray(np.max(logs, axis=0))
 
 
 def _best_move(fit: Likelihood, lineage: int) -> tuple[float, int, int, int] | None:

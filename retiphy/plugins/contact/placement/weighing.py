@@ -19,8 +19,8 @@ class Found:
     """A contact by its taxa, which outlast a change of the tree."""
 
     contact: Contact
-    recipient: Bools
-    donor: Bools
+    # The recipient's taxa and the donor's.
+    ends: Bools
     # Taxa by meanings: a fair draw of the words that it carried.
     loans: Bools
     log_odds: float
@@ -67,8 +67,7 @@ def weigh(
     carried, loans = _loans(lineages, geometry, recipient, donor, bool(both[best]), share)
     return Found(
         Contact(recipient, donor, min(support, 1.0), reverse, share, interval, carried),
-        geometry.holds[recipient],
-        geometry.holds[donor],
+        geometry.holds[[recipient, donor]],
         loans,
         total,
         fit.log + total + alone,
