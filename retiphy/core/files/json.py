@@ -71,7 +71,9 @@ def decode(document: str | Raw) -> Data:
     fields = msgspec.json.decode(document, type=load(kind.json_type))
     try:
         return load(kind.from_json)(fields).with_attributes(header.attributes)
-    except (KeyError, TypeError) as error:
+    except (InputError, msgspec.MsgspecError):
+        raise
+    except (LookupError, TypeError, ValueError) as error:
         raise InvalidData(f"not valid {kind.name}: {type(error).__name__}: {error}") from None
 
 

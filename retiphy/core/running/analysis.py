@@ -257,7 +257,7 @@ def _resamplable(data: Data) -> Data:
     if parts := tuple(part for part in parts_of(data) if part.units):
         return Bundle(parts) if isinstance(data, Bundle) else data
     raise InputError(
-        f"--bootstrap needs a wordlist, characters or several trees to resample, not {data.kind}"
+        f"--bootstrap needs data to resample, such as a wordlist or characters, not {data.kind}"
     )
 
 
