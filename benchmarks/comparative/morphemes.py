@@ -111,7 +111,7 @@ def main() -> None:
         contenders[f"Multiple.{method}"] = [their_alignment(own, method) for own in sets]
     for name, found in contenders.items():
         scores = np.mean(list(map(agreement, experts, found)), axis=0)
-        print(f"| {name} |", *(f"{score:.3f} |" for score in scores))
+        print(f"| {name} |", *(f"{score:.4f} |" for score in scores))
 
 
 if __name__ == "__main__":

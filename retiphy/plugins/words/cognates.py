@@ -169,7 +169,7 @@ def _report(words: list[Word], kept: int, new: int, doubtful: int, context: Cont
         text = f"The sets of {counted(kept, 'word')} were kept, and {new:,} got automatic ones"
         text += "; --recode codes all afresh."
     else:
-        text = "The cognate sets are automatic, and may hold loans and look-alikes."
+        text = f"Gave automatic cognate sets to {counted(new, 'word')}."
     context.note(text + check * bool(doubtful))
     if lost := [word for word in words if not word.cognates and not word.is_absent]:
         context.note(
