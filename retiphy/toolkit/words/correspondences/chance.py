@@ -23,7 +23,7 @@ def chance_pairs(lexicon: Lexicon, pairs: Ints, partners: int) -> Ints:
     per_concept = len(lexicon.language) / lexicon.concepts
     first, second = pairs[random.random(len(pairs)) * per_concept < partners].T
     start = lexicon.language[second] * lexicon.concepts
-    other = random.integers(*lexicon.first_entry[[start, start + lexicon.concepts]])
+    other = np.asarray(random.integers(*lexicon.first_entry[[start, start + lexicon.concepts]]))
     apart = lexicon.concept[first] != lexicon.concept[other]
     return np.column_stack([first[apart], other[apart]])
 

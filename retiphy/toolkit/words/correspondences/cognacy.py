@@ -79,7 +79,7 @@ def _batches(sizes: list[int]) -> Iterator[Ints]:
 
 
 def _cells(matrices: Singles, i: Ints, j: Ints) -> Singles:
-    return matrices.reshape(len(matrices), -1).take(i * matrices.shape[1] + j, axis=1)
+    return np.asarray(matrices.reshape(len(matrices), -1).take(i * matrices.shape[1] + j, axis=1))
 
 
 def _from_other_words(
@@ -100,7 +100,8 @@ def _from_other_words(
         return np.asarray(weights / (weights.sum(axis=2, keepdims=True) + 1e-9))
 
     common = alike @ alike
-    yield _cells(common, i, j) / np.sqrt(np.multiply(*both_words(common.diagonal(0, 1, 2))))
+    less, more = both_words(common.diagonal(0, 1, 2))
+    yield np.asarray(_cells(common, i, j) / np.sqrt(less * more))
     # How the words most like one word, or like it in close relatives, compare with the other.
     twins = shares(alike**2)
     through_twins = twins @ alike
