@@ -106,7 +106,7 @@ def race(folder: Path, options: argparse.Namespace) -> None:
         seconds = beast(folder / name, xml, options.steps)
         ours, theirs = columns(trace), columns(folder / name / "beast.log")
         print(f"{name}: {cost.cpu:.1f} s against {seconds:.0f} s")
-        for own, other in (("root_age", "stat.height"), ("likelihood", "likelihood")):
+        for own, other in (("root_age", "tree.height"), ("likelihood", "likelihood")):
             sizes = (
                 effective_size(ours[own].reshape(4, -1)),
                 effective_size([after_burn_in(theirs[other])]),
@@ -168,8 +168,8 @@ def coverage(folder: Path, options: argparse.Namespace) -> None:
             {"taxa": "+".join(pair), "age": f"lognormal(median={measured}, sd=0.05)", "clade": "no"}
         ]
         rows += [{"taxa": tree.taxa[leaf], "age": ages[leaf]} for leaf in np.flatnonzero(leaf_ages)]
-        settings = {"calibrations": retiphy.Table(rows), "trace": trace, "min_ess": 50}
-        settings["clock"] = "relaxed"
+        settings = {"calibrations": retiphy.Table(rows), "trace": trace}
+        settings |= {"clock": "relaxed", "max_sweeps": 400, "threads": 1}
         found = retiphy.run("dated-tree", characters, **settings).value
         for node in range(len(tree.taxa), len(ages)):
             low, high = found.annotations["interval"][node]
@@ -178,8 +178,8 @@ def coverage(folder: Path, options: argparse.Namespace) -> None:
         drawn = columns(trace)
         for name, value in truth.items():
             hits[name].append(0.025 < (drawn[name] < value).mean() < 0.975)
-    for name, covered in hits.items():
-        print(f"{name}: {np.mean(covered):.1%} of {len(covered)}")
+        if (number + 1) % 25 == 0 or number + 1 == options.sets:
+            print("; ".join(f"{name} {np.mean(v):.1%} of {len(v)}" for name, v in hits.items()))
 
 
 def lists(folder: Path, options: argparse.Namespace) -> None:
