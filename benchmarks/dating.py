@@ -51,6 +51,10 @@ def dated_tree(output: Path, *arguments: object) -> tuple[retiphy.Tree, Cost]:
     return retiphy.read(output), cost
 
 
+def budget(options: argparse.Namespace) -> list[object]:
+    return ["--max-sweeps", options.max_sweeps] if options.max_sweeps else []
+
+
 def beast(folder: Path, xml: str, steps: int) -> float:
     """Its CPU time. A run that the folder already holds is not repeated."""
     if not (folder / "seconds").exists():
@@ -99,7 +103,7 @@ def race(folder: Path, options: argparse.Namespace) -> None:
     }.items():
         trace, start = folder / f"{name}.log", folder / f"{name}.nwk"
         settings = "--calibrations", table, "--clock", "relaxed", "--threads", 1, "--trace", trace
-        tree, cost = dated_tree(folder / f"{name}.json", matrix, *settings)
+        tree, cost = dated_tree(folder / f"{name}.json", matrix, *settings, *budget(options))
         start.write_text(retiphy.to_newick(retiphy.Tree(tree.parent, tree.length, taxa=tree.taxa)))
         script = [sys.executable, reference_folder() / "beast_xml.py", matrix, table, start, "1"]
         xml = subprocess.run(script, capture_output=True, text=True, check=True).stdout
@@ -192,7 +196,7 @@ def lists(folder: Path, options: argparse.Namespace) -> None:
     }
     for name, (path, *settings) in inputs.items():
         output, trees = folder / f"{name}-list.json", folder / f"{name}-list.trees"
-        settings += ["--threads", 2, "--seed", options.seed, "--posterior", trees]
+        settings += ["--threads", 2, "--seed", options.seed, "--posterior", trees, *budget(options)]
         tree, cost = dated_tree(output, data_folder() / path, *settings)
         print(f"{name}: {cost.wall:.0f} s, {cost.cpu:.0f} s of CPU, {cost.megabytes:.0f} MB")
         print(" ", *(n for n in json.loads(output.read_text())["notes"] if "converged" in n))
@@ -217,7 +221,8 @@ def main() -> None:
     parser.add_argument(
         "--steps", type=int, default=10_000_000, help="the length of BEAST's chains"
     )
-    parser.add_argument("--sets", type=int, default=200, help="simulated families")
+    parser.add_argument("--max-sweeps", type=int, help="cuts our chains short in race and lists")
+    parser.add_argument("--sets", type=int, default=150, help="simulated families")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--folder", type=Path, help="keeps the files, and reuses BEAST's runs")
     options = parser.parse_args()
