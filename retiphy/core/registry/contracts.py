@@ -102,6 +102,7 @@ class Method:
             it, and calls them supported unless their own `support` is under 0.9.
         prepares: It changes the input before anything else sees it, whenever one of its options is
             given.
+        bayesian: Its support values are posterior probabilities, which no bootstrap may replace.
         backbone_with: An option of a tree method. Whenever it is given, the method's tree is the
             backbone of every network.
         sorts_taxa: It orders the taxa by name itself, which spares a copy of a large input.
@@ -131,6 +132,7 @@ class Method:
     compare_if: Callable[[Data], bool] | None = None
     calibrated: bool = False
     prepares: bool = False
+    bayesian: bool = False
     backbone_with: str = ""
     sorts_taxa: bool = False
     reweighted: Callable[[Any, Any, Ints], Iterable[Data | None]] | str | None = None

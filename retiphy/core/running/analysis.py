@@ -134,7 +134,9 @@ class Analysis:
         """Add support, map onto the backbone, and record the history."""
         value, context = stage.value, replace(self.context)
         built_from = [s.value for s in stage.lineage()[:-1] if isinstance(s.value, DistanceMatrix)]
-        if self.settings.bootstrap and resample:
+        if self.settings.bootstrap and stage.method and stage.method.bayesian:
+            context.note("Its probabilities are Bayesian, so it was not bootstrapped.")
+        elif self.settings.bootstrap and resample:
             value = bootstrap(stage, self.settings.bootstrap, context)
         map_onto, backbone = installed().kind_of(type(value)).on_backbone, context.backbone
         if map_onto and (inferred := self._inferred_backbone(context)):

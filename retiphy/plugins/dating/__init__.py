@@ -103,7 +103,7 @@ def retiphy_methods() -> list[Method]:
             requires=_objection,
             memory=_memory,
             compare_up_to=0,
-            calibrated=True,
+            bayesian=True,
             backbone_with="calibrations",
             description="A dated tree was inferred by Bayesian Markov chain Monte Carlo.",
         ),
@@ -119,7 +119,7 @@ def retiphy_methods() -> list[Method]:
             memory=_memory,
             compare_up_to=0,
             compare_if=lambda _: False,
-            calibrated=True,
+            bayesian=True,
             description="The cognate sets of ancestors were reconstructed on dated trees sampled "
             "by Bayesian Markov chain Monte Carlo.",
         ),

@@ -49,6 +49,11 @@ def test_without_calibrations_the_root_is_1_and_a_short_run_says_so(family):
     assert any("NOT converged" in sentence for sentence in result.findings)
 
 
+def test_the_bootstrap_leaves_the_probabilities_alone(family):
+    plain, resampled = (dated(family, max_sweeps=50, bootstrap=count).value for count in (0, 3))
+    np.testing.assert_array_equal(plain.support, resampled.support)
+
+
 def test_the_unit_of_time_only_scales_the_ages(family, table):
     years, millennia = (
         dated(
@@ -132,6 +137,7 @@ def test_compare_dates_every_network_s_events(table):
         assert clades(network.backbone()) == clades(tree)
         assert network.annotations["age"][network.root] == tree.annotations["age"][tree.root]
         events += network.events
+    assert {row.verdict for row in comparison.reticulations} == {"untested"}
     windows = [window for event in events if (window := event.details["window"])]
     assert windows
     assert {age for window in windows for age in window} <= {
