@@ -14,10 +14,8 @@ from docs import reference
 from retiphy.toolkit import installed
 from retiphy.toolkit.drawing import scene
 
-NOT_YET_HELD = ("retiphy.toolkit.words",)
-
 PUBLIC = reference.definitions()
-MODULES = [module for module in PUBLIC if not module.__name__.startswith(NOT_YET_HELD)]
+MODULES = list(PUBLIC)
 NAMES = [
     pytest.param(module, value, id=f"{module.__name__}.{name}")
     for module in MODULES
@@ -71,7 +69,7 @@ def taken_from_retiphy(path):
         elif isinstance(node, ast.ImportFrom) and is_held(node.module):
             for alias in node.names:
                 inner = f"{node.module}.{alias.name}"
-                if inner in {module.__name__ for module in PUBLIC} or inner in NOT_YET_HELD:
+                if inner in {module.__name__ for module in PUBLIC}:
                     modules[alias.asname or alias.name] = inner
                 else:
                     yield node.module, alias.name
@@ -81,8 +79,7 @@ def taken_from_retiphy(path):
 
 
 def is_held(module):
-    ours = module == "retiphy" or module.startswith("retiphy.toolkit")
-    return ours and not module.startswith(NOT_YET_HELD)
+    return module == "retiphy" or module.startswith("retiphy.toolkit")
 
 
 def test_plugins_take_only_public_names():

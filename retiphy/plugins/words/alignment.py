@@ -11,8 +11,7 @@ from retiphy import Context, Word, Wordlist
 from retiphy.plugins.words.morphemes import is_partial, joined, taken_apart
 from retiphy.plugins.words.options import AlignOptions
 from retiphy.toolkit import counted
-from retiphy.toolkit.words.correspondences import Correspondences, align_words
-from retiphy.toolkit.words.correspondences.lexicon import LONGEST_WORD
+from retiphy.toolkit.words.correspondences import LONGEST_WORD, Correspondences, align_words
 from retiphy.toolkit.words.segments import segments_of
 from retiphy.toolkit.words.sounds import BRACKETS, BREAKS, GAP_SIGN, TONE, sound_kind
 

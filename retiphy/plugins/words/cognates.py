@@ -8,16 +8,16 @@ from unicodedata import category
 import numpy as np
 
 from retiphy import Context, NotApplicable, Word, Wordlist
-from retiphy.plugins.words.morphemes import MORPHEME_SETS, is_partial, joined, taken_apart
-from retiphy.plugins.words.options import CognateOptions
-from retiphy.toolkit import Floats, Ints, counted
-from retiphy.toolkit.words.clustering import (
+from retiphy.plugins.words.clustering import (
     LARGEST_ALLOWANCE,
     clusters,
     default_measure,
     relative_distances,
     usual_threshold,
 )
+from retiphy.plugins.words.morphemes import MORPHEME_SETS, is_partial, joined, taken_apart
+from retiphy.plugins.words.options import CognateOptions
+from retiphy.toolkit import Floats, Ints, counted
 from retiphy.toolkit.words.correspondences import Correspondences, cognate_probabilities
 from retiphy.toolkit.words.scripts import note_odd_transcriptions
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from retiphy import Context, DistanceMatrix, NotApplicable, Wordlist
+from retiphy.plugins.words.chance import add_chance
 from retiphy.plugins.words.options import LanguageOptions
 from retiphy.toolkit import Bools, Floats, Ints, in_threads
-from retiphy.toolkit.words.closest import add_chance
 from retiphy.toolkit.words.measuring import WordMeasure, grouped, note_unmeasured, runs, sum_by_taxa
 from retiphy.toolkit.words.scripts import note_odd_transcriptions
 

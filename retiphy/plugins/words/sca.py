@@ -11,8 +11,7 @@ from linse.annotate import REPLACEMENT, prosody
 from retiphy import Context, NotApplicable, Word
 from retiphy.plugins.words.options import ScaOptions
 from retiphy.plugins.words.sca_alignment import fill_distances
-from retiphy.toolkit import Floats
-from retiphy.toolkit.words.sca_model import (
+from retiphy.plugins.words.sca_model import (
     BREAK,
     CONSONANTS,
     UNKNOWN,
@@ -20,6 +19,7 @@ from retiphy.toolkit.words.sca_model import (
     symbol_tables,
     symbols,
 )
+from retiphy.toolkit import Floats
 from retiphy.toolkit.words.segments import classes_of, segments_of
 
 MOST_UNKNOWN_SHARE = 0.5

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from retiphy.plugins.words.sca_model import FORBIDDEN, Symbols
 from retiphy.toolkit import Bools, Floats, Ints
 from retiphy.toolkit.kernels import kernel
-from retiphy.toolkit.words.sca_model import FORBIDDEN, Symbols
 
 GAP_EXTENSION = 0.5
 ROUNDING = 1e-12

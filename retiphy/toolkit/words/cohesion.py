@@ -17,6 +17,8 @@ from rapidfuzz.process import cdist
 
 from retiphy import Word
 
+__all__ = ["Cohesion", "class_of"]
+
 Item = TypeVar("Item")
 # A concept and a label.
 SetName = tuple[str, str]
@@ -35,11 +37,28 @@ _DRAWS = 3
 
 
 def class_of(label: str) -> str:
-    """The part of a label that recurs from concept to concept: 14 in `above-14`."""
+    """The part of a label that recurs from concept to concept: 14 in `above-14`.
+
+    Args:
+        label: A cognate set's name.
+
+    >>> class_of("above-14")
+    '14'
+    """
     return label[max(map(label.rfind, "-:_")) + 1 :] or label
 
 
 class Cohesion:
+    """How much more alike than chance the forms of each cognate set are.
+
+    Args:
+        words: Coded words.
+
+    >>> words = Wordlist([Word(t, "hand", f, (), ("1",)) for t, f in zip("AB", ["han", "hant"])])
+    >>> Cohesion(words.words).shared
+    [('hand', '1')]
+    """
+
     def __init__(self, words: Iterable[Word]) -> None:
         self._members: dict[SetName, list[Word]] = defaultdict(list)
         for word in words:
@@ -58,6 +77,7 @@ class Cohesion:
 
     @cached_property
     def classes(self) -> dict[str, list[SetName]]:
+        """The shared sets, by `class_of` their labels."""
         classes = defaultdict(list)
         for name in self.shared:
             classes[class_of(name[1])].append(name)

@@ -9,6 +9,8 @@ from functools import cache
 from retiphy import Context, Wordlist
 from retiphy.toolkit import listing
 
+__all__ = ["is_phonetic", "note_odd_transcriptions", "odd_transcriptions"]
+
 # Greek letters such as θ and χ are also IPA.
 _IPA_GREEK = frozenset("βθχγδεφ")
 _TONE_DIGITS = frozenset("0123456789⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉˥˦˧˨˩")

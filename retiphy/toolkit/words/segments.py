@@ -9,6 +9,8 @@ from linse.segment import ipa
 
 from retiphy import Word
 
+__all__ = ["classes_of", "segment", "segments_of"]
+
 WORD_BREAK = "_"
 
 # Stress and the marks of an editor (reconstructed, doubtful, optional) are not sounds.
@@ -49,7 +51,15 @@ def segments_of(words: Sequence[Word], *, diphthongs: bool = True) -> list[tuple
 
 
 def classes_of(sound: str, *models: str) -> list[str]:
-    """The sound's class in each of linse's models."""
+    """The sound's class in each of linse's models.
+
+    Args:
+        sound: One segment.
+        models: Their names, such as "sca" and "dolgo".
+
+    >>> classes_of("b", "sca", "cv")
+    ['P', 'C']
+    """
     # With a known sound beside it, linse has no warning to print for an unknown one.
     pair = [unicodedata.normalize("NFC", sound), "a"]
     return [soundclass(pair, model)[0] for model in models]

@@ -1,4 +1,11 @@
-"""What sound a segment stands for, however it is typed, and the class of that sound."""
+"""What sound a segment stands for, however it is typed, and the class of that sound.
+
+Attributes:
+    CLASSES: A sign for each class of sounds.
+    CONSONANT, VOWEL, TONE, BREAK: The kinds of segment, in rising order.
+    BREAKS: The segment between two morphemes.
+    GAP_SIGN, BRACKETS: In an alignment, a gap, and the bounds of columns that are not compared.
+"""
 
 import unicodedata
 from collections.abc import Sequence
@@ -7,6 +14,22 @@ from functools import cache
 import numpy as np
 
 from retiphy.toolkit.words.segments import classes_of
+
+__all__ = [
+    "BRACKETS",
+    "BREAK",
+    "BREAKS",
+    "CLASSES",
+    "CONSONANT",
+    "GAP_SIGN",
+    "TONE",
+    "VOWEL",
+    "morphemes",
+    "plain_sound",
+    "sound_class",
+    "sound_kind",
+    "sound_quality",
+]
 
 # The classes are linse's version of the ASJP alphabet, and one each for tones and breaks.
 CONSONANTS, VOWELS, TONES, BREAKS = "pbfvmw8tdszcnrlSZCjTHykgxNqGh7L!", "ieEIauo", "1", "+"

@@ -13,7 +13,7 @@ from benchmarks.comparative import morphemes
 from benchmarks.comparative.cognates import misplaced, ours
 from benchmarks.comparative.lists import b_cubed, scored_words, sets_of
 from retiphy import Word, Wordlist
-from retiphy.toolkit.words.clustering import clusters
+from retiphy.plugins.words.clustering import clusters
 from tests.plugins.words.twins import listed, random_wordlist, shifted_family
 
 

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from retiphy import Context, Word, Wordlist
-from retiphy.plugins.words import sca
+from retiphy.plugins.words import sca, sca_model
 from retiphy.plugins.words.options import LevenshteinOptions, ScaOptions
-from retiphy.toolkit.words import sca_model
 from retiphy.toolkit.words.meanings import cognate_measure, cognate_sets, meaning_distances
 from retiphy.toolkit.words.measuring import WordMeasure
 from tests.plugins.words.twins import random_word

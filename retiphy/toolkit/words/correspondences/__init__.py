@@ -7,11 +7,22 @@ cognacy      the probability that two words are cognate, given the rest of the l
 multiple     the alignment of a whole cognate set
 irregular    a word beside its source, and the sounds that break the correspondences
 parameters   the constants, and what training has fixed
+
+Attributes:
+    LONGEST_WORD: Words with more segments than this are not compared.
 """
 
 from retiphy.toolkit.words.correspondences.cognacy import cognate_probabilities
 from retiphy.toolkit.words.correspondences.irregular import Column, compare_sounds
+from retiphy.toolkit.words.correspondences.lexicon import LONGEST_WORD
 from retiphy.toolkit.words.correspondences.model import Correspondences
 from retiphy.toolkit.words.correspondences.multiple import align_words
 
-__all__ = ["Column", "Correspondences", "align_words", "cognate_probabilities", "compare_sounds"]
+__all__ = [
+    "LONGEST_WORD",
+    "Column",
+    "Correspondences",
+    "align_words",
+    "cognate_probabilities",
+    "compare_sounds",
+]
