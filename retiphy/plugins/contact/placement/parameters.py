@@ -26,6 +26,8 @@ class Parameters:
     set_aside: float = 0.15
     # The share from which a contact may have bent the tree.
     heavy: float = 0.1
+    # The relative misfit of the UPGMA tree up to which it is worth a first look.
+    clock_misfit: float = 0.125
     # The reaches of diffuse exchange, as fractions of the tree's height.
     reaches: tuple[float, ...] = (0.1, 0.3, 1.0)
 

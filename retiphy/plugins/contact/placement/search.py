@@ -12,7 +12,7 @@ from retiphy.plugins.contact.placement.meanings import Meanings
 from retiphy.plugins.contact.placement.parameters import PARAMETERS
 from retiphy.plugins.contact.placement.prior import SHARES, log_prior_odds
 from retiphy.plugins.contact.placement.recasting import recast
-from retiphy.plugins.contact.placement.topology import first_fit, refitted
+from retiphy.plugins.contact.placement.topology import first_fit, fits_a_clock, refitted
 from retiphy.plugins.contact.placement.weighing import Found, weigh
 from retiphy.toolkit import LIKE_PARENT, Bools, Floats, Ints
 from retiphy.toolkit.joining import NJ, UPGMA
@@ -44,7 +44,7 @@ class Search:
         is_thorough = len(meanings.taxa) <= _THOROUGH_UP_TO * effort
         # The likeliest tree hangs a distant donor beside its recipient, which hides the loans.
         # A tree that assumes a clock does not.
-        if can_tell and is_thorough:
+        if can_tell and is_thorough and fits_a_clock(meanings):
             self._settle(first_fit(self._blocks, outgroup, meanings.recorded, UPGMA))
             self._add_contacts()
             self._tried.clear()

@@ -8,10 +8,11 @@ import numpy as np
 from retiphy import Tree
 from retiphy.plugins.contact.placement.geometry import around, nearest
 from retiphy.plugins.contact.placement.likelihood import HEIGHTS, SHORTEST, Blocks, Likelihood
+from retiphy.plugins.contact.placement.meanings import Meanings
 from retiphy.plugins.contact.placement.messages import POINTS, Singles
 from retiphy.plugins.contact.placement.parameters import PARAMETERS
 from retiphy.toolkit import Bools, Floats, on_edge, rooted, to_rows
-from retiphy.toolkit.joining import NJ, build_tree
+from retiphy.toolkit.joining import NJ, UPGMA, build_tree
 
 # A lineage that is tried elsewhere is tried with these multiples of its branch's length.
 STRETCHES = (0.6, 1.0, 1.6)
@@ -27,6 +28,13 @@ def first_fit(blocks: Blocks, outgroup: list[str], seen: Bools, rule: int) -> Li
     tree = _rooted(tree, outgroup) if outgroup or rule == NJ else replace(tree, rooted=True)
     classes = np.full((len(PARAMETERS.repeats), blocks.count), 1 / len(PARAMETERS.repeats))
     return _polished(Likelihood(blocks, tree, seen, np.ones(blocks.count), classes), 3)
+
+
+def fits_a_clock(meanings: Meanings) -> bool:
+    distances = meanings.distances(meanings.recorded)
+    level = Tree(*build_tree(distances, rule=UPGMA), taxa=meanings.taxa).distances()
+    misfit = np.linalg.norm(distances - level)
+    return bool(misfit <= PARAMETERS.clock_misfit * np.linalg.norm(distances))
 
 
 def refitted(fit: Likelihood, outgroup: list[str], near: Bools | None = None) -> Likelihood:
