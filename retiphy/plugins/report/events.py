@@ -11,8 +11,9 @@ from retiphy.plugins.report.words import Lexicon, Row, Sides
 from retiphy.toolkit import parts_of
 
 _MOST_EVENTS = 300
-# Rows of words bound the file's size: in all, for the events that do not hold up, and for each.
-_ALL_ROWS, _DOUBTFUL_ROWS, _ROWS_IF_DOUBTFUL = 1_500, 500, 8
+# Rows of words bound the file's size: in all, for events that do not hold up, and for an
+# event that no method gave a probability.
+_ALL_ROWS, _DOUBTFUL_ROWS, _ROWS_IF_UNTESTED = 1_500, 500, 8
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ def describe_events(comparison: Comparison) -> list[Evidence]:
         if lexicon:
             if row.verdict != "supported":
                 room = min(room, _DOUBTFUL_ROWS)
-            most = room if row.verdict == "supported" else min(room, _ROWS_IF_DOUBTFUL)
+            tested = row.verdict == "supported" or row.event.probability is not None
+            most = room if tested else min(room, _ROWS_IF_UNTESTED)
             concepts = lexicon.recorded(concepts, sides.recipient)
             concepts = concepts if named_by else lexicon.fitting(sides)
             rows = lexicon.rows(concepts[:most], sides, naming.details.get("sources", {}))

@@ -23,6 +23,9 @@ def test_the_tree_its_ages_and_its_files(family, table, tmp_path):
     result = dated(family, calibrations=calibrations, trace=trace, posterior=posterior)
     assert clades(result.value) == clades(family.tree)
     assert any("have converged" in note for note in result.notes)
+    told = " ".join(result.history.steps[-1].description)
+    assert "ancestor of Ash, Birch and Cedar, normal with mean 2,500 and" in told
+    assert all(words in told for words in ("Yule", "4 independent chains", "They converged."))
 
     result.write(tmp_path / "tree.json")
     nodes = json.loads((tmp_path / "tree.json").read_text())["nodes"]

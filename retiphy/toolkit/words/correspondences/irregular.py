@@ -102,7 +102,10 @@ def _counts(
 
 
 def _written(model: Correspondences, entry: int) -> dict[int, str]:
-    """An entry's sounds as the list has them, by their places in the lexicon."""
+    """An entry's sounds as the list has them, by their places in the lexicon. `a/b` is b."""
     lexicon = model.lexicon
     runs = groupby(lexicon.segments[lexicon.position[entry]], sound_quality)
-    return {at: "".join(run) for at, (_, run) in enumerate(runs, int(lexicon.starts[entry]))}
+    return {
+        at: "".join(segment.rpartition("/")[2] for segment in run)
+        for at, (_, run) in enumerate(runs, int(lexicon.starts[entry]))
+    }
