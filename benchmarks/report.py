@@ -16,10 +16,15 @@ def main(report: Path, repeats: int = 3) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for _ in range(repeats):
             page = browser.new_page()
+            session = page.context.new_cdp_session(page)
+            session.send("Performance.enable", {"timeDomain": "threadTicks"})
             start = perf_counter()
             page.goto(report.resolve().as_uri())
             page.evaluate(_PAINTED)
-            print(f"loaded and painted in {perf_counter() - start:.2f} s")
+            seconds = perf_counter() - start
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            cpu = next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
+            print(f"painted in {seconds:.2f} s, with {cpu:.2f} s of the page's CPU time")
             page.close()
 
 

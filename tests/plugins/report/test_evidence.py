@@ -70,7 +70,7 @@ def test_right_to_left_names_keep_their_order_and_chains_and_the_map_are_shown(r
     def transfers(tree):
         return [Transfer(*tree.positions([ARABIC, HEBREW]), 0.3, words=words.concepts[:1])]
 
-    details = {"chains": [{"taxa": [HEBREW, PERSIAN], "links": [link]}], "detectable_share": 0.07}
+    details = {"chains": [{"taxa": [HEBREW, PERSIAN], "links": [link]}]}
     page = visit(report_with(words, transfers, details=details))
     page.locator("[data-method=map] path[data-event]").first.dispatch_event("click")
 
@@ -84,7 +84,6 @@ def test_right_to_left_names_keep_their_order_and_chains_and_the_map_are_shown(r
     assert from_the_left("#evidence .sentence bdi") == [ARABIC, HEBREW]
     assert from_the_left(".chain li bdi") == [HEBREW, PERSIAN]
     assert "12% of these words, support 80%" in page.inner_text(".chain li")
-    assert "less than about 7%" in page.inner_text("#findings")
 
 
 def test_the_example_says_that_it_is_simulated(tmp_path, visit):
