@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from retiphy import CharacterMatrix, Data, Method, Network, Table, Wordlist, hookimpl, option
+from retiphy.toolkit import parts_of
 
 MOST_TAXA = 1500
 
@@ -39,6 +40,13 @@ def _objection(data: Data) -> str | None:
     return None
 
 
+def _is_about_words(data: Data) -> bool:
+    return any(
+        isinstance(part, Wordlist) or (isinstance(part, CharacterMatrix) and part.is_binary)
+        for part in parts_of(data)
+    )
+
+
 def _memory(data: Wordlist | CharacterMatrix, _: object) -> float:
     """The messages of a few fits, the placements that they keep, and the prior of each pair."""
     taxa = len(data.taxa)
@@ -62,6 +70,7 @@ def retiphy_methods() -> list[Method]:
             requires=_objection,
             memory=_memory,
             compare_up_to=700,
+            compare_if=_is_about_words,
             calibrated=True,
         ),
         Method(

@@ -8,7 +8,7 @@ from retiphy.plugins.contact.placement.evidence import Lineage
 from retiphy.plugins.contact.placement.likelihood import Blocks, Likelihood
 from retiphy.plugins.contact.placement.parameters import PARAMETERS
 from retiphy.plugins.contact.placement.prior import SHARES
-from retiphy.plugins.contact.placement.search import Search
+from retiphy.plugins.contact.placement.search import FEWEST_TAXA, Search
 
 _PAIRS = 7
 # The odds at which a contact counts as seen.
@@ -18,6 +18,8 @@ _SEEN = 9
 def detectable_share(search: Search) -> float | None:
     """The median over pairs of languages, or None if most would show no contact of any size."""
     leaves = len(search.meanings.taxa)
+    if leaves < FEWEST_TAXA:
+        return None
     pairs = np.argwhere(np.isfinite(search.geometry.pair_prior[:leaves, :leaves]))
     chosen = pairs[np.linspace(0, len(pairs) - 1, min(_PAIRS, len(pairs))).astype(int)]
     least = sorted(_least_share(search, *pair) for pair in chosen.tolist()) or [np.inf]

@@ -21,7 +21,7 @@ _ROUNDS = 6
 # Past this many taxa, other trees are not tried for each heavy contact.
 _THOROUGH_UP_TO = 35
 # Among fewer languages, uneven rates pass for contact.
-_FEWEST_TAXA = 4
+FEWEST_TAXA = 4
 # Log odds from which a pair of branches is weighed in full.
 _WORTH_A_LOOK = -2.0
 # The support from which a contact is kept, and from which the tree is fitted without its loans.
@@ -40,7 +40,7 @@ class Search:
     def run(self, effort: float = 1) -> bool:
         """Whether it came to an end within its rounds."""
         meanings, outgroup = self.meanings, self.outgroup
-        can_tell = len(meanings.taxa) >= _FEWEST_TAXA
+        can_tell = len(meanings.taxa) >= FEWEST_TAXA
         is_thorough = len(meanings.taxa) <= _THOROUGH_UP_TO * effort
         # The likeliest tree hangs a distant donor beside its recipient, which hides the loans.
         # A tree that assumes a clock does not.
