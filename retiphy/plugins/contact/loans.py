@@ -5,6 +5,7 @@ from collections import Counter
 from retiphy import Context, Table, Tree, Wordlist
 from retiphy.plugins.contact import LoanOptions
 from retiphy.plugins.contact.account import Origin, account
+from retiphy.plugins.contact.history import OUTSIDE
 from retiphy.toolkit import counted, lineage, listing
 
 LIKELY = 0.5
@@ -38,6 +39,10 @@ def loans(words: Wordlist, options: LoanOptions, context: Context) -> Table:
 
 
 def _name(recipient: int, donor: int, tree: Tree, context: Context) -> str:
+    if donor == OUTSIDE:
+        return (
+            f"{lineage(tree.names(tree.clusters[recipient]), context.clades)} from outside the list"
+        )
     ends = (lineage(tree.names(tree.clusters[node]), context.clades) for node in (recipient, donor))
     return " from ".join(ends)
 

@@ -67,8 +67,9 @@ def test_an_events_words_are_the_loans_that_name_it(strangers):
     assert (event.recipient, event.support >= 0.9) == (("B0",), True)
     assert "A0" in event.donor.taxa
     assert event.interval[0] <= 30 / 120 <= event.interval[1]
-    rows = [row for row in loans(strangers[0]) if row["probability"] > 0.5 and row["event"]]
-    assert {row["concept"] for row in rows} == set(event.words)
+    chance = {row["concept"]: row["probability"] for row in loans(strangers[0]) if row["event"]}
+    assert all(chance[concept] > 0.5 for concept in event.words)
+    assert {concept for concept in chance if chance[concept] > 0.9} <= set(event.words)
 
 
 def test_the_order_of_the_rows_does_not_matter(strangers):

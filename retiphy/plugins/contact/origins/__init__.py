@@ -13,5 +13,6 @@ routes        those links, gathered into the ways in which a branch gains a set
 fit           the routes' rates, and the probability of each gain
 scan          the evidence for a contact between each two branches
 search        the contacts that the list needs
+hearing       what the forms say about a contact that rests on shared sets
 verdicts      from gains to words and events
 """

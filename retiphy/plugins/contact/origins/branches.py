@@ -64,6 +64,11 @@ class Branches:
         return np.asarray((self.witnesses * self.distance[:, : self.languages]).sum(axis=1))
 
     @cached_property
+    def start(self) -> Floats:
+        """How long ago each branch began."""
+        return np.where(self.is_stem, np.inf, self.height + self.length)
+
+    @cached_property
     def recency(self) -> Floats:
         return np.asarray(np.exp(-self.height / PARAMETERS.recent))
 
@@ -80,22 +85,22 @@ class Branches:
     @cached_property
     def spreads(self) -> Floats:
         """Recipients by the branches that take their loans: the ancestor, or the whole clade."""
-        length = np.where(self.is_stem, self.height + PARAMETERS.least_length, self.length)
         within = (self.overlap > 0) & np.tri(self.count, dtype=np.bool_) & self.real[:, None]
-        since = within * length / (self.height + length).clip(1e-9)[:, None]
+        since = within * self.length / (self.height + self.length).clip(1e-9)[:, None]
         return np.array([np.diag(self.real), since])
 
     @cached_property
     def contact_prior(self) -> Floats:
         """By [spread, recipient, donor], summing to 1.
 
-        A recipient counts by its time, and relatives must have lived at about the same time.
+        A recipient counts by its time, and the two must have lived at about the same time.
         """
-        start, end = self.height + self.length, np.multiply.outer([1, 0], self.height)[:, :, None]
+        start, end = self.start, np.multiply.outer([1, 0], self.height)[:, :, None]
         gap = np.maximum(end - start, self.height - start[:, None]).clip(0)
         blur = PARAMETERS.blur * self.height[self.real].max() + PARAMETERS.least_length
-        weights = np.where(self.related, (1 + (gap / blur) ** 2) ** -2, 1.0)
+        weights = (1 + (gap / blur) ** 2) ** -2
         weights *= (self.overlap == 0) * np.outer(self.real, self.real)
         weights *= np.where(self.is_stem, 1, self.length + PARAMETERS.near / 2)[:, None]
-        weights[1, : self.languages] = 0
+        # Loans into all of a family are the background, against which its parts stand out.
+        weights[1, : self.languages] = weights[1, self.is_stem] = 0
         return np.asarray(weights / max(weights.sum(), 1e-300))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from rapidfuzz.distance.Levenshtein import normalized_similarity
-from rapidfuzz.process import cdist
+from rapidfuzz.process import cdist, cpdist
 
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.vocabulary import Vocabulary
@@ -15,7 +15,11 @@ from retiphy.toolkit.words.sounds import CLASSES, TONE, sound_class, sound_kind
 
 # A smaller ratio than this is no link at all.
 FAINTEST = 0.5
+# The ratio for strangers' words that a person put in one set.
+_CODED = 1000
 _LONGEST = 40
+# Sounds that a borrower readily takes for one another.
+_BROAD = str.maketrans("bvdzSZCjTgqGNH7EIo", "pftssscckkkknnheiu")
 # How many pairs of different meanings are tried, and how many the prior is worth.
 _CHANCE_PAIRS, _PRIOR_PAIRS = (50_000, 300_000), 100
 
@@ -53,6 +57,7 @@ class Lookalikes:
         # The shares of copies that are expected to be striking, and to be faint.
         self.striking = self.faint = 0.5
         if len(first):
+            self._outlines = np.array([text.translate(_BROAD) for text in forms.texts], object)
             self._model = Correspondences(vocabulary.words)
             chance = self._chance(first, second).astype(np.float32)
             ratios = self._odds(first, second)
@@ -60,14 +65,14 @@ class Lookalikes:
         self._ratios = np.split(ratios, np.cumsum([part.shape[1] for part in pairs])[:-1])
 
     def __iter__(self) -> Iterator[Floats]:
-        """A matrix for each meaning. Strangers that a person put in one set are surely copies."""
+        """A matrix for each meaning."""
         vocabulary = self._vocabulary
         for words, ratios in zip(vocabulary.by_meaning, self._ratios, strict=True):
             matrix = np.zeros((words.stop - words.start,) * 2, np.float32)
             matrix[self._wanted(words)] = ratios
             sure = ~vocabulary.doubtful[words]
             coded = vocabulary.akin(words) & self._strangers(words) & np.outer(sure, sure)
-            yield np.where(coded, np.exp(PARAMETERS.surest + 1, dtype="f"), matrix + matrix.T)
+            yield np.where(coded, np.float32(_CODED), matrix + matrix.T)
 
     def _strangers(self, words: slice) -> Bools:
         family = self._vocabulary.family[self._vocabulary.language[words]]
@@ -79,7 +84,10 @@ class Lookalikes:
         return np.asarray(apart & (own[:, None] < own) & np.outer(spoken, spoken))
 
     def _odds(self, first: Ints, second: Ints) -> Floats:
-        odds = np.exp(np.minimum(self._model.likeness(first, second), PARAMETERS.surest))
+        outlines = self._outlines[first], self._outlines[second]
+        copy = cpdist(*outlines, scorer=normalized_similarity) - 0.5
+        logs = PARAMETERS.likeness * self._model.likeness(first, second) + PARAMETERS.copy * copy
+        odds = np.exp(np.minimum(logs, PARAMETERS.surest))
         return np.nan_to_num(odds, copy=False)
 
     def _chance(self, first: Ints, second: Ints) -> Floats:

@@ -14,8 +14,11 @@ class Parameters:
     recent: float = 0.2
     # How far apart in time two lineages in contact may seem, as a share of the tree's height.
     blur: float = 0.15
+    # The weights of two views of a pair of forms: as cognates, and by edit distance.
+    likeness: float = 0.7
+    copy: float = 5.0
     # The greatest log odds that two forms can give, and the ratio from which they are striking.
-    surest: float = 6.0
+    surest: float = 4.5
     striking: float = 10.0
     # The power of a ratio of phonotactic likelihoods, and the most that it sways a direction.
     temper: float = 0.5

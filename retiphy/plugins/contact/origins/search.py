@@ -1,39 +1,23 @@
 """The contacts that the list needs: those that its sets have shown, and those that its forms do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import expit, logit, logsumexp
+from scipy.special import logsumexp
 
 from retiphy.plugins.contact.history import Contact
 from retiphy.plugins.contact.origins.fit import Fit
+from retiphy.plugins.contact.origins.hearing import Found, hear_forms
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
-from retiphy.plugins.contact.origins.routes import Route
-from retiphy.plugins.contact.origins.scan import Scan, log_bayes_factor
+from retiphy.plugins.contact.origins.scan import Scan
 from retiphy.toolkit import SAME_RECIPIENT, Bools, Floats
 
 _ROUNDS = 8
 # The log odds that are worth a look, and the support that is worth keeping.
 _WORTH_A_LOOK, _KEPT = -1.0, 0.15
 _READINGS = 200
+# Sounds alone prove little, so they claim at most this part of a branch's new words.
 _MOST_UNLISTED = 0.2
-# The most log odds that automatic sets can give a contact, before its forms are heard.
-_AUTOMATIC = -2.0
-
-
-@dataclass(eq=False)
-class Found:
-    recipient: int
-    donor: int
-    # Whether loans went to the clade's members at any time, rather than to their ancestor.
-    spread: int = 0
-    support: float = 1.0
-    reversed: float = 0.0
-    log_odds: float = 0.0
-    by_sets: Contact | None = None
-    # For striking and faint lookalikes, and then for shared sets or unlisted sources.
-    routes: list[Route] = field(default_factory=list)
 
 
 class Search:
@@ -69,8 +53,11 @@ class Search:
                 self._adopt(found)
         self.fit.infer()
         self.fit.improve(3)
-        for found in self.found:
-            self._hear_forms(found, automatic)
+        for found in list(self.found):
+            if hear_forms(self.fit, found):
+                self._drop(found)
+                found.recipient, found.donor = found.donor, found.recipient
+                self._adopt(found)
         self._settle()
         return sorted(self.found, key=lambda found: -found.support)
 
@@ -98,6 +85,9 @@ class Search:
             # Between relatives, a contact and its reverse would each supply the other's sources.
             near = np.outer(*self.branches.overlap[[found.recipient, found.donor]] > 0)
             odds[(near.T | near * bool(found.by_sets)) & self.branches.related] = -np.inf
+            # A donor's close relatives keep some of the words that it lent and then lost.
+            same = self.branches.overlap[found.recipient] >= SAME_RECIPIENT
+            odds[np.ix_(same, self.branches.differ[found.donor] < 1 - PARAMETERS.close)] = -np.inf
         return odds, logs.argmax(axis=0)
 
     def _rivals(self, found: Found) -> Bools:
@@ -146,7 +136,7 @@ class Search:
                 waiting.remove(found)
                 self._drop(found)
             self.fit.infer()
-            self.fit.improve()
+            self.fit.improve(background=False)
             odds, spread = self._log_odds(scan)
             for found in batch:
                 others = [other.recipient for other in batch if other is not found]
@@ -179,26 +169,6 @@ class Search:
         support, onward = float((direct | turned)[best] @ chance), float(direct[best] @ chance)
         return Found(int(r[best]), int(d[best]), 0, support, max(support - onward, 0), total)
 
-    def _hear_forms(self, found: Found, automatic: bool) -> None:
-        """Shared sets count as far as the tree's search found, or as their forms bear out."""
-        if not self.routes.has_forms or not found.routes[-1].within:
-            return
-        fit, (striking, _, shared) = self.fit, found.routes
-        plain = self.routes.contact(
-            self._spread(found), found.donor, self.routes.shared, plain=True
-        )
-        by_forms = log_bayes_factor(fit, shared, shared) - log_bayes_factor(fit, plain, shared)
-        apart = log_bayes_factor(fit, striking, striking)
-        if found.by_sets:
-            prior = logit(min(found.by_sets.support, 1 - 1e-9))
-            odds = min(prior, _AUTOMATIC) + by_forms if automatic else prior
-            support = float(expit(odds + np.logaddexp(0, apart - 2)))
-            found.reversed = found.by_sets.reversed / found.support * support
-        else:
-            support = min(found.support, float(expit(max(by_forms + _AUTOMATIC, apart))))
-            found.reversed *= support / found.support
-        found.support = support
-
     def _settle(self) -> None:
         """The last rates, with each contact's gains believed as far as the contact is."""
         for found in list(self.found):
@@ -209,7 +179,6 @@ class Search:
                 continue
             if self.branches.differ[found.recipient, found.donor] > 1 - PARAMETERS.close:
                 rate = PARAMETERS.unlisted * sum(route.rate for route in found.routes[:2])
-                # Sounds alone prove little, so they claim at most a small part of the new words.
                 rates = np.minimum(rate * self._spread(found), _MOST_UNLISTED * self.fit.novelty)
                 found.routes.append(self.routes.unlisted(rates, found.donor))
                 self.fit.contacts.append(found.routes[-1])

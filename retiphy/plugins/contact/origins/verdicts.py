@@ -4,11 +4,16 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import gammaincinv
 
-from retiphy.plugins.contact.history import Contact
+from retiphy.plugins.contact.history import OUTSIDE, Contact
 from retiphy.plugins.contact.origins.fit import Fit
+from retiphy.plugins.contact.origins.hearing import Found
+from retiphy.plugins.contact.origins.links import Links
+from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.routes import Route
-from retiphy.plugins.contact.origins.search import Found
 from retiphy.toolkit import Floats
+
+# The share of new words that a source outside the list would give, and the log odds that show one.
+_ALL_NEW, _SURELY_OUTSIDE = 0.9, 5.0
 
 
 class Verdicts:
@@ -16,9 +21,14 @@ class Verdicts:
 
     def __init__(self, fit: Fit, found: list[Found]) -> None:
         self.fit, sites, self._last = fit, fit.sites, _last_gains(fit)
+        self._foreign = [one for one in found if self._is_from_outside(one)]
+        self._named = [one for one in found if one not in self._foreign]
         from_outside = fit.imported * fit.of_new
+        for one in self._foreign:
+            from_outside += one.support * sum(map(self._gains, one.routes))
+        self._routes = fit.background + [route for one in self._named for route in one.routes]
         lent, origin_lent, unexplained = np.zeros((3, sites.count))
-        for route in fit.background + fit.contacts:
+        for route in self._routes:
             gains = self._gains(route)
             lent += route.belief * gains
             origin_lent += route.belief * gains * (not route.within)
@@ -28,7 +38,7 @@ class Verdicts:
             loans += unexplained * np.bincount(sites.set, first).clip(max=1)[sites.set]
         self.outside = (self._last @ from_outside).clip(0, 1)
         self.probability = (self._last @ lent + self.outside).clip(0, 1)
-        self.donors = self._donors(found)
+        self.donors = self._donors()
         # For each contact, the chance that each word came that way, if the contact is real.
         rows = []
         for one in found:
@@ -48,6 +58,35 @@ class Verdicts:
         gains = route.rate * self.fit.gains(route)
         return np.bincount(route.site, gains, self.fit.sites.count).astype(np.float64)
 
+    def _posterior(self, route: Route, links: Links) -> Links:
+        routes = self.fit.routes
+        cell = routes.ancestry.cells(
+            routes.sites.set[links.site], routes.vocabulary.set[links.word]
+        )
+        return links.times(route.rate * self.fit.slope(links.site, None if route.within else cell))
+
+    def _is_from_outside(self, found: Found) -> bool:
+        """Whether the words are all new in the donor too, so that both must have taken them."""
+        fit, links = self.fit, found.routes[0].links
+        vocabulary, branches = fit.routes.vocabulary, fit.routes.branches
+        if found.by_sets or not links or not fit.routes.lends.all():
+            return False
+        start = branches.start
+        if start[found.donor] > 2 * PARAMETERS.recent:
+            return False
+        own = start <= start[found.donor] + PARAMETERS.recent
+        new = self._last @ (_gained(fit) * own[fit.sites.node])
+        speaks = branches.witnesses[found.donor, vocabulary.language]
+        links, size = self._posterior(found.routes[0], links), len(vocabulary.meanings)
+        taken, of_new = (
+            np.bincount(vocabulary.meaning[links.word], links.ratio * weight, size)
+            for weight in (1, new[links.word])
+        )
+        usual = (speaks @ new / speaks.sum()).clip(0.01, 0.99)
+        share, weight = of_new / taken.clip(1e-9), taken.clip(max=1)
+        ratios = share * _ALL_NEW / usual + (1 - share) * (1 - _ALL_NEW) / (1 - usual)
+        return bool(usual < _ALL_NEW and weight @ np.log(ratios) > _SURELY_OUTSIDE)
+
     def _words(self, routes: list[Route]) -> Floats:
         return np.asarray(self._last @ sum(map(self._gains, routes))).clip(0, 1)
 
@@ -63,20 +102,17 @@ class Verdicts:
     def _witnesses(self, found: Found) -> csr_array:
         return csr_array(self.fit.routes.branches.witnesses[[found.donor]])
 
-    def _donors(self, found: list[Found]) -> csr_array:
+    def _donors(self) -> csr_array:
         """Words by languages: the chance that the source is that language's word."""
-        fit, routes, sites = self.fit, self.fit.routes, self.fit.sites
+        routes, sites = self.fit.routes, self.fit.sites
         vocabulary, shape = routes.vocabulary, (sites.count, routes.branches.languages)
         total = csr_array(shape)
-        for route in fit.background + fit.contacts:
+        for route in self._routes:
             if route.links:
-                site, word, _ = route.links
-                cell = routes.ancestry.cells(sites.set[site], vocabulary.set[word])
-                slope = fit.slope(site, None if route.within else cell)
-                links = route.links.times(route.rate * route.belief * slope)
+                links = self._posterior(route, route.links).times(route.belief)
                 site, word, chance = links.where(links.ratio > 1e-4)
                 total += csr_array((chance, (site, vocabulary.language[word])), shape)
-        for one in found:
+        for one in self._named:
             if not (route := one.routes[-1]).links:
                 gains = csr_array(route.belief * self._gains(route)[:, None])
                 total += gains @ self._witnesses(one)
@@ -87,7 +123,7 @@ class Verdicts:
         carried = np.zeros(len(vocabulary.meanings))
         np.maximum.at(carried, vocabulary.meaning[words.indices], words.data)
         share, low, high = self._share(found).clip(0, 1).tolist()
-        ends = found.recipient, found.donor
+        ends = found.recipient, OUTSIDE if found in self._foreign else found.donor
         return Contact(*ends, min(found.support, 1), found.reversed, share, (low, high), carried)
 
     def _share(self, found: Found) -> Floats:
@@ -115,10 +151,14 @@ class Verdicts:
         return np.asarray(shares)
 
 
+def _gained(fit: Fit) -> Floats:
+    return np.asarray(fit.gain * fit.slopes.gain + fit.origin * fit.slopes.origin)
+
+
 def _last_gains(fit: Fit) -> csr_array:
     """Words by sites: the chance that a gain at the site, if there is one, brought the word."""
     sites, slopes = fit.sites, fit.slopes
-    gained = fit.gain * slopes.gain + fit.origin * slopes.origin
+    gained = _gained(fit)
     present = (gained + fit.routes.keep * slopes.keep).clip(1e-300)
     word, site = np.arange(len(sites.of_word)), sites.of_word
     share, parts = np.ones(len(word)), []
