@@ -61,7 +61,7 @@ def account(
     vocabulary = Vocabulary(listed)
     forms = Forms(vocabulary)
     groups = context.groups if listed.automatic_cognates else {}
-    family = find_families(vocabulary, forms, groups or words.attributes.get("Family", {}))
+    family, share = find_families(vocabulary, forms, groups or words.attributes.get("Family", {}))
     families = [tuple(compress(listed.taxa, family == one)) for one in range(family.max() + 1)]
     if len(families) > 1:
         names = listing([lineage(taxa, context.clades) for taxa in families])
@@ -73,7 +73,9 @@ def account(
     history = joined(apart, listed.taxa, vocabulary.meanings)
     lends = np.isin(listed.taxa, named or listed.taxa)
     with progress("tracing the words"):
-        fit = Fit(Routes(vocabulary.cut(family), Branches(history.tree, family), forms, lends))
+        fit = Fit(
+            Routes(vocabulary.cut(family), Branches(history.tree, family, share), forms, lends)
+        )
         verdicts = Verdicts(fit, Search(fit, history.contacts).run())
     keys = (word if words.is_coded else word._replace(cognates=()) for word in vocabulary.words)
     origins = dict(zip(keys, _origins(verdicts, vocabulary), strict=True))

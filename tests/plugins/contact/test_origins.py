@@ -19,7 +19,7 @@ def test_descent_equals_a_sum_over_every_history(cells):
     """A language has the set, another one, or no word."""
     words = [Word(t, "m", cognates=(c,)) for t, c in zip(TREE.taxa, cells, strict=True) if c != "-"]
     vocabulary = Vocabulary(Wordlist(words, taxa=TREE.taxa))
-    sites = Sites(vocabulary, Branches(TREE, vocabulary.family))
+    sites = Sites(vocabulary, Branches(TREE, vocabulary.family, np.eye(5)))
     keep, origin, gain = np.random.default_rng(0).uniform(0.1, 0.9, (3, 9))
     keep[-1] = 0
     own = sites.set == vocabulary.set[[word.cognates for word in vocabulary.words].index(("x",))]

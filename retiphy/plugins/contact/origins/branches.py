@@ -8,11 +8,15 @@ from retiphy import Tree
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.toolkit import Bools, Floats, Ints, to_rows
 
+# Loans into all the members of a larger clade than this are not sought as one contact.
+_LARGEST_AREA = 30
+
 
 class Branches:
     """A branch is known by the node below it. Nothing is inherited along a family's stem."""
 
-    def __init__(self, tree: Tree, family_of_language: Ints) -> None:
+    def __init__(self, tree: Tree, family_of_language: Ints, share: Floats) -> None:
+        self._share = share
         self.tree, self.count, self.languages = tree, len(tree.parent), len(tree.taxa)
         self.below: Bools = to_rows(tree.clusters, self.languages).astype(np.bool_)
         first = family_of_language[self.below.argmax(axis=1)]
@@ -45,7 +49,8 @@ class Branches:
     def remote(self) -> Bools:
         """Relatives so far apart that a loan between them stands out in its set."""
         sisters = self.tree.parent[:, None] == self.tree.parent
-        return np.asarray(self.related & ~sisters & (self.differ > 1 - PARAMETERS.close))
+        share = np.maximum(1 - self.differ, self.witnesses @ self._share @ self.witnesses.T)
+        return np.asarray(self.related & ~sisters & (share < PARAMETERS.close))
 
     @cached_property
     def witnesses(self) -> Floats:
@@ -86,6 +91,7 @@ class Branches:
     def spreads(self) -> Floats:
         """Recipients by the branches that take their loans: the ancestor, or the whole clade."""
         within = (self.overlap > 0) & np.tri(self.count, dtype=np.bool_) & self.real[:, None]
+        within &= (self.below.sum(axis=1) <= _LARGEST_AREA)[:, None]
         since = within * self.length / (self.height + self.length).clip(1e-9)[:, None]
         return np.array([np.diag(self.real), since])
 
@@ -103,4 +109,5 @@ class Branches:
         weights *= np.where(self.is_stem, 1, self.length + PARAMETERS.near / 2)[:, None]
         # Loans into all of a family are the background, against which its parts stand out.
         weights[1, : self.languages] = weights[1, self.is_stem] = 0
+        weights[1] *= self.spreads[1].any(axis=1)[:, None]
         return np.asarray(weights / max(weights.sum(), 1e-300))

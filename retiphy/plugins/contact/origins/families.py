@@ -20,8 +20,13 @@ _LEAST_SHARE, _TOO_ALIKE = 0.05, 0.3
 _LEAST_GROUP, _SIGNIFICANT = 4, 3.0
 
 
-def find_families(vocabulary: Vocabulary, forms: Forms, stated: Mapping[str, object]) -> Ints:
-    """Groups are joined by average linkage, for as long as what they share looks inherited."""
+def find_families(
+    vocabulary: Vocabulary, forms: Forms, stated: Mapping[str, object]
+) -> tuple[Ints, Floats]:
+    """Groups are joined by average linkage, for as long as what they share looks inherited.
+
+    Returns each language's family, and each two languages' share of common sets.
+    """
     share, alike, measured = _shared(vocabulary, forms)
     names = np.array([str(stated.get(taxon) or "") for taxon in vocabulary.taxa])
     family = np.arange(len(names))
@@ -40,7 +45,7 @@ def find_families(vocabulary: Vocabulary, forms: Forms, stated: Mapping[str, obj
         if plausible or close or _stability(vocabulary, one, other) > _SIGNIFICANT:
             groups[node] = both = one | other
             family[both] = family[both].min()
-    return np.unique(family, return_inverse=True)[1]
+    return np.unique(family, return_inverse=True)[1], share
 
 
 def _shared(vocabulary: Vocabulary, forms: Forms) -> tuple[Floats, Floats, Floats]:

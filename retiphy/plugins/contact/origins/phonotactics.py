@@ -9,7 +9,7 @@ from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.vocabulary import Vocabulary
 from retiphy.toolkit import Floats
 
-_MOST_FIT = 5
+_MOST_FIT = 7
 
 
 class Phonotactics:

@@ -8,12 +8,14 @@ from retiphy.plugins.contact.origins.fit import Fit
 from retiphy.plugins.contact.origins.links import Links
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.routes import Route
-from retiphy.toolkit import Floats
+from retiphy.toolkit import Bools, Floats
 
 SHARES = np.geomspace(PARAMETERS.least_share, PARAMETERS.greatest_share, 10)
 # The prior that a contact's loans are coded apart from their sources, with them, or both.
 _CODINGS = np.log([0.4, 0.4, 0.2])
-_NEGLIGIBLE = 0.01
+_NEGLIGIBLE = 0.02
+# Smaller ratios than this are only summed, as their logarithm is nearly linear.
+_LINEAR = 1.0
 _CELLS_AT_ONCE = 4_000_000
 
 
@@ -26,6 +28,8 @@ class Scan:
         whole = vocabulary.synonyms[speaks.row] * mass[vocabulary.meaning[speaks.row], speaks.col]
         # Words by nodes: the chance that the node had this word.
         self._speaks = csr_array((speaks.data / whole, (speaks.row, speaks.col)), speaks.shape)
+        self._speaks.data[self._speaks.data < _NEGLIGIBLE / 4] = 0
+        self._speaks.eliminate_zeros()
         self._exposure = branches.spreads @ (routes.seen.T @ (mass > 0))
         self._spread = csr_array(branches.spreads[1])
         shared = routes.shared
@@ -35,13 +39,17 @@ class Scan:
         with np.errstate(divide="ignore"):
             self._log_prior = np.log(branches.contact_prior)
 
-    def log_odds(self) -> Floats:
-        """By [spread, recipient, donor]: prior times Bayes factor."""
+    def log_odds(self, recipients: Bools) -> Floats:
+        """By [spread, recipient, donor]: prior times Bayes factor, for these recipients."""
         routes = self.fit.routes
-        apart = self._evidence(routes.striking, self._exposure, within=False)
+        wanted = recipients[routes.sites.node]
+        striking = routes.striking.where(wanted[routes.striking.site])
+        apart = self._evidence(striking, self._exposure, within=False)
         if len(self._shared.site):
             exposure = self._exposure * routes.branches.differ
-            shared = self._evidence(self._shared, exposure, within=True)
+            shared = self._evidence(
+                self._shared.where(wanted[self._shared.site]), exposure, within=True
+            )
             ways = (
                 logs + prior
                 for logs, prior in zip((apart, shared, apart + shared), _CODINGS, strict=True)
@@ -59,14 +67,19 @@ class Scan:
         shape = meanings * size, len(routes.vocabulary.words)
         slopes = csr_array((weight, (sites.meaning[site] * size + sites.node[site], word)), shape)
         logs = -np.multiply.outer(SHARES, exposure).reshape(len(SHARES), 2, -1)
-        step = max(1, _CELLS_AT_ONCE // size**2)
+        linear, step = np.zeros((2, size**2)), max(1, _CELLS_AT_ONCE // size**2)
         for start in range(0, meanings, step):
             odds = slopes[start * size : (start + step) * size] @ self._speaks
-            spread = kron(eye_array(odds.shape[0] // size), self._spread, "csr") @ odds
-            for kind, found in enumerate((odds.tocoo(), spread.tocoo())):
-                pair, ratio = found.row % size * np.int64(size) + found.col, found.data.astype("f")
+            kinds = [odds]
+            if not within:
+                kinds.append(kron(eye_array(odds.shape[0] // size), self._spread, "csr") @ odds)
+            for kind, found in enumerate(part.tocoo() for part in kinds):
+                pair, small = found.row % size * np.int64(size) + found.col, found.data < _LINEAR
+                linear[kind] += np.bincount(pair, found.data * small, size**2)
+                pair, ratio = pair[~small], found.data[~small].astype("f")
                 for share, sums in zip(SHARES.tolist(), logs[:, kind], strict=True):
-                    sums += np.bincount(pair, np.log1p(share * ratio), size**2)
+                    np.add.at(sums, pair, np.log1p(share * ratio).astype(np.float64))
+        logs += np.multiply.outer(np.log1p(SHARES * _LINEAR) / _LINEAR, linear)
         return _over_shares(logs).reshape(2, size, size)
 
 

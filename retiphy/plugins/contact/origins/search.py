@@ -12,7 +12,7 @@ from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.scan import Scan
 from retiphy.toolkit import SAME_RECIPIENT, Bools, Floats
 
-_ROUNDS = 8
+_ROUNDS = 6
 # The log odds that are worth a look, and the support that is worth keeping.
 _WORTH_A_LOOK, _KEPT = -1.0, 0.15
 _READINGS = 200
@@ -53,11 +53,8 @@ class Search:
                 self._adopt(found)
         self.fit.infer()
         self.fit.improve(3)
-        for found in list(self.found):
-            if hear_forms(self.fit, found):
-                self._drop(found)
-                found.recipient, found.donor = found.donor, found.recipient
-                self._adopt(found)
+        for found in self.found:
+            hear_forms(self.fit, found)
         self._settle()
         return sorted(self.found, key=lambda found: -found.support)
 
@@ -76,9 +73,9 @@ class Search:
         self.found.remove(found)
         self.fit.contacts = [route for route in self.fit.contacts if route not in found.routes]
 
-    def _log_odds(self, scan: Scan) -> tuple[Floats, Floats]:
+    def _log_odds(self, scan: Scan, recipients: Bools) -> tuple[Floats, Floats]:
         """Recipients by donors: the odds of one more contact, and its likelier spread."""
-        logs, prior = scan.log_odds(), 1 + sum(found.support for found in self.found)
+        logs, prior = scan.log_odds(recipients), 1 + sum(found.support for found in self.found)
         odds = np.logaddexp(*logs) + np.log(PARAMETERS.contact_odds * prior)
         for found in self.found:
             odds[found.recipient, found.donor] = -np.inf
@@ -103,7 +100,7 @@ class Search:
 
     def _propose(self, scan: Scan) -> bool:
         """Much weaker contacts wait for a round, as the strong ones may explain them."""
-        (odds, spread), before = self._log_odds(scan), len(self.found)
+        (odds, spread), before = self._log_odds(scan, self.branches.real), len(self.found)
         # A clade waits too, if its parts do better with contacts of their own.
         merit = odds.max(axis=1).clip(0)
         for node, children in enumerate(self.branches.tree.children):
@@ -137,7 +134,8 @@ class Search:
                 self._drop(found)
             self.fit.infer()
             self.fit.improve(background=False)
-            odds, spread = self._log_odds(scan)
+            ends = [node for found in batch for node in (found.recipient, found.donor)]
+            odds, spread = self._log_odds(scan, self.branches.overlap[ends].any(axis=0))
             for found in batch:
                 others = [other.recipient for other in batch if other is not found]
                 taken = self.branches.overlap[others].any(axis=0)
