@@ -32,6 +32,8 @@ class Parameters:
     # and what rules out another reading of a flow.
     outside_cost: float = 3.0
     direction: float = 6.0
+    # What the share costs as a further parameter. Between aunt and niece it is none.
+    share_cost: float = 2.5
     # In ranking histories, a share is at least this much of what the donor's edge implies.
     trust_in_bounds: float = 0.8
     # The search starts from this many of the strongest candidates.

@@ -141,6 +141,7 @@ class Search:
         """Of flows that fit alike, one within the sampled ingroup wins; then a small recipient."""
         return sum(
             PARAMETERS.outside_cost * bool(flow.recipient & flow.donor or self.kept & {*flow})
+            + PARAMETERS.share_cost * (len(history.gained(flow)) > 1)
             + 3 * _GAIN * (1 - 1 / flow.recipient.bit_count())
             for flow in history.flows
         )
