@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from retiphy.plugins.contact.origins.branches import Branches
 from retiphy.plugins.contact.origins.vocabulary import Vocabulary
-from retiphy.toolkit import Floats, Ints
+from retiphy.toolkit import Bools, Floats, Ints
 
 
 class Slopes(NamedTuple):
@@ -55,7 +55,7 @@ class Sites:
         place = np.searchsorted(self._keys, keys).clip(max=self.count - 1)
         return np.asarray(np.where(self._keys[place] == keys, place, self.count))
 
-    def unseen(self, keep: Floats, recorded: Floats) -> Floats:
+    def unseen(self, keep: Floats, recorded: Bools) -> Floats:
         """Meanings by nodes: the chance that a word at the node is recorded in no language."""
         unseen = np.zeros_like(keep)
         unseen[:, : self.branches.languages] = 1 - recorded

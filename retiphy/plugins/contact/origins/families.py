@@ -39,7 +39,7 @@ def find_families(
         if all(names[one | other]):
             plausible = bool(set(names[one]) & set(names[other])) and distance < 1
         else:
-            likeness = one @ alike @ other / max(one @ measured @ other, 1)
+            likeness = one @ alike @ other / np.maximum(one @ measured @ other, 1)
             plausible = 1 - distance >= max(_LEAST_SHARE, likeness - _TOO_ALIKE)
         close = 1 - distance >= PARAMETERS.close
         if plausible or close or _stability(vocabulary, one, other) > _SIGNIFICANT:

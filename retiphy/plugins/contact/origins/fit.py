@@ -12,6 +12,10 @@ _UNEXPLAINED = 1e-5
 _GREATEST_RATE = 0.4
 
 
+def sums(groups: Ints, weights: Floats, count: int) -> Floats:
+    return np.bincount(groups, weights, count).astype(np.float64, copy=False)
+
+
 class Fit:
     """Expectation and maximisation. A gain's probability is its weight times its slope."""
 
@@ -41,17 +45,17 @@ class Fit:
         self.gain = new * _UNEXPLAINED + self.imported * routes.marked
         for route in every:
             further = 1 if route.within else self._further(route.site, route.cell)
-            self.gain += np.bincount(route.site, route.rate * route.weight * further, sites.count)
+            self.gain += sums(route.site, route.rate * route.weight * further, sites.count)
         new, apart = self.coined + self.imported, [route for route in every if not route.within]
         site = np.concatenate([np.arange(sites.count), *(route.site for route in apart)])
         cell = np.concatenate([self._own, *(route.cell for route in apart)])
         weight = np.concatenate([new, *(route.rate * route.weight for route in apart)])
         self._as_home = sites.slopes(routes.keep, routes.beside, new, self.gain).origin
-        weights = np.bincount(cell, weight * self._as_home[site], routes.ancestry.count)
+        weights = sums(cell, weight * self._as_home[site], routes.ancestry.count)
         self._of_cell = routes.ancestry.slopes(weights)
         self._copies = weights * self._of_cell
         self._copies[self._own] = 0
-        self.origin = np.bincount(site, weight * self._of_cell[cell])
+        self.origin = sums(site, weight * self._of_cell[cell], sites.count)
         self.of_new = self._as_home * self._of_cell[self._own]
         self.slopes = sites.slopes(routes.keep, routes.beside, self.origin, self.gain)
 
@@ -71,7 +75,7 @@ class Fit:
         return route.weight * self.slope(route.site, None if route.within else route.cell)
 
     def by_meaning(self, route: Route) -> Floats:
-        return np.bincount(self.sites.meaning[route.site], self.gains(route), len(self.routes.pace))
+        return sums(self.sites.meaning[route.site], self.gains(route), len(self.routes.pace))
 
     def improve(self, steps: int = 1, *, background: bool = True) -> None:
         sites, count = self.sites, self.routes.branches.count
@@ -85,7 +89,7 @@ class Fit:
             for route in self.contacts:
                 if route.exposure:
                     route.rate = self._likeliest(route)
-            new = np.bincount(sites.node, (self.coined + self.imported) * self.of_new, count)
+            new = sums(sites.node, (self.coined + self.imported) * self.of_new, count)
             self.novelty = (new + 1) / (exposure + 1 / self._usual.clip(1e-9))
             self.infer()
 

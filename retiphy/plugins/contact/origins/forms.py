@@ -53,7 +53,7 @@ class Lookalikes:
             for words in vocabulary.by_meaning
         ]
         first, second = np.hstack(pairs)
-        ratios = np.zeros(0, np.float32)
+        ratios = np.zeros(0)
         # The shares of copies that are expected to be striking, and to be faint.
         self.striking = self.faint = 0.5
         if len(first):
@@ -88,7 +88,7 @@ class Lookalikes:
         copy = cpdist(*outlines, scorer=normalized_similarity) - 0.5
         logs = PARAMETERS.likeness * self._model.likeness(first, second) + PARAMETERS.copy * copy
         odds = np.exp(np.minimum(logs, PARAMETERS.surest))
-        return np.nan_to_num(odds, copy=False)
+        return np.asarray(np.nan_to_num(odds, copy=False))
 
     def _chance(self, first: Ints, second: Ints) -> Floats:
         """For each two languages, the mean odds of their words of different meanings."""

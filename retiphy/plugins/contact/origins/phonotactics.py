@@ -64,4 +64,4 @@ def _log_probabilities(vocabulary: Vocabulary, texts: Sequence[str]) -> Floats:
             single[:, before] + prior
         )
         found[words] = own[:, used] @ np.log(np.vstack([chance, chance.mean(axis=0)])).T
-    return found
+    return np.asarray(found)

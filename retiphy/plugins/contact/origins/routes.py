@@ -173,7 +173,7 @@ class Routes:
         source = vocabulary.set.astype(np.int32)[links.word]
         summed = csr_array((links.ratio, (links.site, source)), shape).tocoo()
         site, weight = summed.row.astype(np.int64), summed.data.astype(np.float64)
-        cell = self.ancestry.cells(sites.set[site], summed.col)
+        cell = self.ancestry.cells(sites.set[site], summed.col.astype(np.int64))
         named = links if belief else None
         return Route(site, weight, cell, within, float(exposure), rate, belief, named)
 

@@ -24,7 +24,7 @@ class Search:
     def __init__(self, fit: Fit, by_sets: Sequence[Contact]) -> None:
         self.fit, self.routes, self.branches = fit, fit.routes, fit.routes.branches
         self.found: list[Found] = []
-        lends = (self.branches.below & self.routes.lends).any(axis=1)
+        lends = self.branches.below @ self.routes.lends
         self._by_sets = [
             Found(one.recipient, one.donor, support=one.support, by_sets=one)
             for one in sorted(by_sets, key=lambda one: -one.support)

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 from scipy.special import gammaincinv
 
 from retiphy.plugins.contact.history import OUTSIDE, Contact
-from retiphy.plugins.contact.origins.fit import Fit
+from retiphy.plugins.contact.origins.fit import Fit, sums
 from retiphy.plugins.contact.origins.hearing import Found
 from retiphy.plugins.contact.origins.links import Links
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
@@ -56,7 +56,7 @@ class Verdicts:
 
     def _gains(self, route: Route) -> Floats:
         gains = route.rate * self.fit.gains(route)
-        return np.bincount(route.site, gains, self.fit.sites.count).astype(np.float64)
+        return sums(route.site, gains, self.fit.sites.count)
 
     def _posterior(self, route: Route, links: Links) -> Links:
         routes = self.fit.routes
@@ -88,7 +88,7 @@ class Verdicts:
         return bool(usual < _ALL_NEW and weight @ np.log(ratios) > _SURELY_OUTSIDE)
 
     def _words(self, routes: list[Route]) -> Floats:
-        return np.asarray(self._last @ sum(map(self._gains, routes))).clip(0, 1)
+        return np.asarray(self._last @ np.sum([*map(self._gains, routes)], axis=0)).clip(0, 1)
 
     def _placed(self, found: Found) -> Floats:
         """By the tree's own search, which also counts loans that replaced a cognate."""
@@ -106,7 +106,7 @@ class Verdicts:
         """Words by languages: the chance that the source is that language's word."""
         routes, sites = self.fit.routes, self.fit.sites
         vocabulary, shape = routes.vocabulary, (sites.count, routes.branches.languages)
-        total = csr_array(shape)
+        total: csr_array = csr_array(shape)
         for route in self._routes:
             if route.links:
                 links = self._posterior(route, route.links).times(route.belief)

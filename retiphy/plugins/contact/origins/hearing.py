@@ -1,0 +1,72 @@
+"""What the forms say about a contact that rests on shared sets."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import expit, logit
+
+from retiphy.plugins.contact.history import Contact
+from retiphy.plugins.contact.origins.fit import Fit
+from retiphy.plugins.contact.origins.parameters import PARAMETERS
+from retiphy.plugins.contact.origins.routes import Route, Routes
+from retiphy.plugins.contact.origins.scan import log_bayes_factor
+
+# All are log odds. The most that sets can give where the tree's search does not vouch for them,
+_UNVOUCHED = -2.0
+# and how far the forms can move a contact where it does.
+_AGAINST, _FOR = -4.0, 2.0
+_LEAST_CARRIED = 0.15
+
+
+@dataclass(eq=False)
+class Found:
+    recipient: int
+    donor: int
+    # Whether loans went to the clade's members at any time, rather than to their ancestor.
+    spread: int = 0
+    support: float = 1.0
+    reversed: float = 0.0
+    log_odds: float = 0.0
+    by_sets: Contact | None = None
+    # For striking and faint lookalikes, and then for shared sets or unlisted sources.
+    routes: list[Route] = field(default_factory=list)
+
+
+def hear_forms(fit: Fit, found: Found) -> None:
+    """Update the contact's supports. Sounds can settle or unsettle a direction, not turn it."""
+    routes, by_sets = fit.routes, found.by_sets
+    if by_sets:
+        found.reversed = by_sets.reversed
+    if not routes.has_forms or not found.routes[-1].within:
+        return
+    striking, _, shared = found.routes
+    spread = routes.branches.spreads[found.spread, found.recipient]
+    plain = routes.contact(spread, found.donor, routes.shared, plain=True)
+    too_alike = log_bayes_factor(fit, shared, shared) - log_bayes_factor(fit, plain, shared)
+    apart = log_bayes_factor(fit, striking, striking)
+    onward = logit(np.clip(1 - found.reversed / max(found.support, 1e-9), 1e-9, 1 - 1e-9))
+    before = onward
+    if by_sets:
+        odds = float(logit(min(by_sets.support, 1 - 1e-4)))
+        if routes.vocabulary.doubtful.all():
+            odds = min(odds, _UNVOUCHED) + too_alike
+        else:
+            odds += np.clip(too_alike, _AGAINST, _FOR)
+        found.support = float(expit(odds + np.logaddexp(0, apart + _UNVOUCHED)))
+        onward += PARAMETERS.temper * _onward(routes, by_sets)
+    else:
+        found.support = min(found.support, float(expit(max(too_alike + _UNVOUCHED, apart))))
+    found.reversed = found.support * float(expit(-max(onward, min(before, 0))))
+
+
+def _onward(routes: Routes, contact: Contact) -> float:
+    """The log odds, by whose sounds its words fit, that a contact did not run the other way."""
+    vocabulary, total = routes.vocabulary, 0.0
+    witnesses = routes.branches.witnesses[[contact.recipient, contact.donor]]
+    for words, carried in zip(vocabulary.by_meaning, contact.carried, strict=True):
+        if carried > _LEAST_CARRIED:
+            same = vocabulary.set[words, None] == vocabulary.set[words]
+            pairs = np.outer(*witnesses[:, vocabulary.language[words]]) * same
+            factor = routes.sounds.direction(words)
+            total += carried * (pairs * np.log(factor / factor.T)).sum() / max(pairs.sum(), 1e-9)
+    return total
