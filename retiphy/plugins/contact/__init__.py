@@ -15,9 +15,7 @@ class ContactOptions:
     )
     max_events: int = option(60, "The most contacts to report.", min=0, max=500)
     forms: bool = option(True, "Use the words' forms as evidence, where there are any.")
-    effort: float = option(
-        1.0, "Multiplies the rounds that the search may take.", min=0.01, max=1000
-    )
+    effort: float = option(1.0, "Multiplies the length of the Markov chains.", min=0.01, max=1000)
 
 
 @dataclass(frozen=True)
@@ -48,10 +46,10 @@ def _is_about_words(data: Data) -> bool:
 
 
 def _memory(data: Wordlist | CharacterMatrix, _: object) -> float:
-    """The messages of a few fits, the placements that they keep, and the prior of each pair."""
+    """The messages of four chains, and the prior of each pair of branches."""
     taxa = len(data.taxa)
     sets = data.size if isinstance(data, CharacterMatrix) else len(data.words) / taxa**0.35
-    return 160 * taxa * sets + min(8e8, 150 * taxa**2 * data.units) + 800 * taxa**2
+    return 330 * taxa * sets + 800 * taxa**2
 
 
 @hookimpl
@@ -64,9 +62,9 @@ def retiphy_methods() -> list[Method]:
             gives=Network,
             run="retiphy.plugins.contact.events:contact",
             options=ContactOptions,
-            description="Contacts were inferred by likelihood, from lineages with two parents.",
-            citation="Felsenstein J (1981). Evolutionary trees from DNA sequences: a maximum "
-            "likelihood approach. Journal of Molecular Evolution 17: 368-376",
+            description="Contacts were inferred from the posterior of dated trees with transfers.",
+            citation="Green PJ (1995). Reversible jump Markov chain Monte Carlo computation and "
+            "Bayesian model determination. Biometrika 82: 711-732",
             requires=_objection,
             memory=_memory,
             compare_up_to=700,

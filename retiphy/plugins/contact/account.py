@@ -9,6 +9,7 @@ import numpy as np
 
 from retiphy import Context, Tree, Word, Wordlist
 from retiphy.plugins.contact.history import Contact, History
+from retiphy.plugins.contact.lineages import find_history
 from retiphy.plugins.contact.origins.branches import Branches
 from retiphy.plugins.contact.origins.families import find_families, joined
 from retiphy.plugins.contact.origins.fit import Fit
@@ -17,7 +18,6 @@ from retiphy.plugins.contact.origins.routes import Routes
 from retiphy.plugins.contact.origins.search import Search
 from retiphy.plugins.contact.origins.verdicts import Verdicts
 from retiphy.plugins.contact.origins.vocabulary import Vocabulary
-from retiphy.plugins.contact.placement import find_history
 from retiphy.toolkit import counted, lineage, listing, progress
 
 # Languages with at least this much of the likeliest donor's weight are named with it.
@@ -92,8 +92,7 @@ def _bare(word: Word, marked: bool) -> Word:
 def _family(words: Wordlist, taxa: tuple[str, ...], context: Context, effort: float) -> History:
     if len(taxa) == 1:
         return History(Tree(np.array([-1]), taxa=taxa, rooted=True), (), ())
-    outgroup = [taxon for taxon in context.outgroup if taxon in taxa]
-    return find_history(words.select(taxa), outgroup * (len(outgroup) < len(taxa)), effort)
+    return find_history(words.select(taxa), context, effort)
 
 
 def _origins(verdicts: Verdicts, vocabulary: Vocabulary) -> Iterator[Origin]:

@@ -10,8 +10,9 @@ from retiphy.toolkit import members
 
 # Varieties this close, in replacements a meaning, still share three words in five.
 _CLOSE = 0.5
-_FEWEST_LINKS = 3
-_LIKELY = 0.5
+# A chain has this many links, whose supports sum to this much.
+_FEWEST_LINKS, _LEAST_SUPPORT = 3, 1.5
+_FAINTEST = 0.15
 
 
 @dataclass(frozen=True)
@@ -38,15 +39,15 @@ class Chain:
 def find_chains(tree: Tree, contacts: Sequence[Contact]) -> list[Chain]:
     """Each is the smallest clade that holds the contacts within a group of close relatives."""
     depths, chains, pending = tree.depths(), [], [tree.root]
-    likely = [one for one in contacts if one.donor != OUTSIDE and one.support > _LIKELY]
-    ends = {one: tree.clusters[one.recipient] | tree.clusters[one.donor] for one in likely}
+    inside = [one for one in contacts if one.donor != OUTSIDE and one.support > _FAINTEST]
+    ends = {one: tree.clusters[one.recipient] | tree.clusters[one.donor] for one in inside}
     while pending:
         node = pending.pop()
         if 2 * (depths[list(members(tree.clusters[node]))].mean() - depths[node]) > _CLOSE:
             pending += tree.children[node]
             continue
-        links = [one for one in likely if not ends[one] & ~tree.clusters[node]]
-        if len(links) >= _FEWEST_LINKS:
+        links = [one for one in inside if not ends[one] & ~tree.clusters[node]]
+        if len(links) >= _FEWEST_LINKS and sum(link.support for link in links) >= _LEAST_SUPPORT:
             joined = (name for link in links for name in tree.names(ends[link]))
             links.sort(key=lambda link: (-round(link.support, 2), -link.share))
             chains.append(Chain(tree.common_ancestor(joined), tuple(links)))

@@ -9,20 +9,20 @@ from retiphy.plugins.contact import ContactOptions
 from retiphy.plugins.contact.account import account
 from retiphy.plugins.contact.chains import Chain, find_chains
 from retiphy.plugins.contact.history import OUTSIDE, Contact, History
-from retiphy.plugins.contact.placement.meanings import lacks_unique_words
+from retiphy.plugins.contact.meanings import lacks_unique_words
 from retiphy.toolkit import counted, lineage
 
 DESCRIPTION = (
     "Each meaning was a character whose states are its cognate sets, with its own rate and an "
-    "estimated chance of parallel innovation. The tree was fitted by maximum likelihood. Each "
-    "lineage was tried with a second parent on every other branch, and a contact's support is "
-    "its posterior probability, summed over places and shares (log-uniform from 2 to 60%), "
-    "against the diffuse exchange that the list shows. Word forms, where given, were weighed "
-    "against those of other meanings. The search is deterministic."
+    "estimated chance of parallel innovation. Dated trees with contacts were sampled by four "
+    "reversible-jump Markov chains, under a Yule prior and a relaxed clock. A contact's support "
+    "from the sets is its posterior probability less its standard error between the chains. Word "
+    "forms, where given, were weighed against those of other meanings."
 )
 STRENGTHS = ((0.99, "decisive"), (0.9, "strong"), (0.7, "moderate"), (0, "weak"))
 # The odds that settle a direction.
 CLEAR_DIRECTION = 10
+LARGE_ERROR = 0.15
 
 
 def contact(data: Wordlist | CharacterMatrix, options: ContactOptions, context: Context) -> Network:
@@ -33,13 +33,16 @@ def contact(data: Wordlist | CharacterMatrix, options: ContactOptions, context: 
     likely = [one for one in contacts if one.support > options.min_support and one not in linked]
     transfers = [_transfer(one, history) for one in likely[: options.max_events]]
     network = _network(history, transfers)
-    details: dict[str, object] = {"chains": [chain.to_dict(history.tree) for chain in chains]}
+    details: dict[str, object] = {
+        "chains": [chain.to_dict(history.tree) for chain in chains],
+        "heat": round(history.heat, 2),
+    }
     if isinstance(data, Wordlist) and lacks_unique_words(data):
         context.note(
             "No set has just one word, so contact reads each gap as a word without cognates."
         )
-    if not history.is_complete:
-        context.note("The search for contacts ran out of rounds; --effort 2 allows twice as many.")
+    if any(one.error > LARGE_ERROR for one in likely):
+        context.note("The chains of contact disagree on some event; --effort 3 runs them longer.")
     if len(likely) > options.max_events:
         context.note(
             f"--max-events leaves out {counted(len(likely) - options.max_events, 'contact')}."
@@ -84,7 +87,10 @@ def _transfer(contact: Contact, history: History) -> Transfer:
         round(contact.share, 4),
         support=round(contact.support, 4),
         words=tuple(history.meanings[k] for k in likeliest if contact.carried[k] > telling),
-        details={"support_reversed": round(contact.reversed, 2)},
+        details={
+            "support_reversed": round(contact.reversed, 2),
+            "support_error": round(contact.error, 3),
+        },
         interval=(round(low, 3), round(high, 3)),
         directed=bool(contact.support >= (1 + CLEAR_DIRECTION) * contact.reversed),
         strength=next(word for least, word in STRENGTHS if contact.support >= least),

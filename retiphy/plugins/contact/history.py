@@ -24,6 +24,8 @@ class Contact:
     interval: tuple[float, float]
     # For each meaning, the probability that the recipient took its word.
     carried: Floats
+    # The standard error of the support, from how far the chains differ.
+    error: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,7 @@ class History:
     tree: Tree
     contacts: tuple[Contact, ...]
     meanings: tuple[str, ...]
-    # Whether the search ended by itself, within its rounds.
-    is_complete: bool = True
+    # The power to which the sets' likelihood was raised: under 1 where no tree fits them.
+    heat: float = 1.0
     # Works out the least share at which a contact would have been seen.
     detectable_share: Callable[[], float | None] = lambda: None

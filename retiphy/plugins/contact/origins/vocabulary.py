@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from retiphy import Word, Wordlist
-from retiphy.plugins.contact.placement.meanings import lacks_unique_words
+from retiphy.plugins.contact.meanings import lacks_unique_words
 from retiphy.toolkit import Bools, Ints
 
 
