@@ -40,7 +40,7 @@ def retiphy_methods() -> list[Method]:
             "Splits of a circular ordering, with exact non-negative least-squares weights.",
             takes=DistanceMatrix,
             gives=SplitSystem,
-            run=f"{__name__}.neighbor_net:neighbor_net",
+            run=f"{__name__}.ordering:neighbor_net",
             requires=_not_too_many,
             memory=lambda data, _: 160 * len(data.taxa) ** 2,
             compare_up_to=2000,

@@ -25,7 +25,7 @@ def retiphy_methods() -> list[Method]:
             "Neighbour joining.",
             takes=DistanceMatrix,
             gives=Tree,
-            run="retiphy.plugins.trees.methods:nj",
+            run="retiphy.plugins.trees.agglomeration:nj",
             options=JoiningOptions,
             citation="Saitou N, Nei M (1987). The neighbor-joining method: a new method for "
             "reconstructing phylogenetic trees. Molecular Biology and Evolution 4: 406-425.",
@@ -39,7 +39,7 @@ def retiphy_methods() -> list[Method]:
             "Neighbour joining that gives less weight to long, uncertain distances.",
             takes=DistanceMatrix,
             gives=Tree,
-            run="retiphy.plugins.trees.methods:bionj",
+            run="retiphy.plugins.trees.agglomeration:bionj",
             options=JoiningOptions,
             citation="Gascuel O (1997). BIONJ: an improved version of the NJ algorithm based on "
             "a simple model of sequence data. Molecular Biology and Evolution 14: 685-695.",
@@ -53,7 +53,7 @@ def retiphy_methods() -> list[Method]:
             "Average-linkage clustering: a rooted tree that assumes one rate of change.",
             takes=DistanceMatrix,
             gives=Tree,
-            run="retiphy.plugins.trees.methods:upgma",
+            run="retiphy.plugins.trees.agglomeration:upgma",
             citation="Sokal RR, Michener CD (1958). A statistical method for evaluating "
             "systematic relationships. University of Kansas Science Bulletin 38: 1409-1438.",
             memory=joining_memory,

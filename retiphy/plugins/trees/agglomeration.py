@@ -1,4 +1,4 @@
-"""The tree methods: taxa in order of name, the policy for negative lengths, and the root."""
+"""The agglomerative methods: taxa in order of name, negative lengths, and the root."""
 
 import numpy as np
 
