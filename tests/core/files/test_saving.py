@@ -53,8 +53,9 @@ def test_a_folder_is_refused():
 def test_no_file_of_an_input_can_be_replaced(given):
     cldf = Path("set/cldf")
     cldf.mkdir(parents=True)
-    tables = [{"url": "forms.csv", "dc:conformsTo": "#FormTable"}, {"url": "unread.csv"}]
-    metadata = {"@context": "http://cldf.clld.org", "tables": tables}
+    forms = {"url": "forms.csv", "dc:conformsTo": "http://cldf.clld.org/v1.0/terms.rdf#FormTable"}
+    tables = [forms, {"url": "unread.csv"}]
+    metadata = {"@context": "http://www.w3.org/ns/csvw", "tables": tables}
     (cldf / "a-metadata.json").write_text(json.dumps(metadata))
     (cldf / "forms.csv").write_text("ID,Language_ID,Parameter_ID,Form\n1,A,hand,ab\n")
     (cldf / "unread.csv").write_text("ID\n")

@@ -50,6 +50,19 @@ def cldf(save):
     return make
 
 
+def test_a_form_table_is_not_read_past_its_faulty_metadata(cldf):
+    metadata = cldf()
+    whole = retiphy.read(metadata)
+    metadata.write_text(metadata.read_text().replace("www.w3.org/ns/csvw", "example.org"))
+    forms = metadata.with_name("forms.csv")
+    with pytest.raises(retiphy.InputError, match="list of tables; --table-layout long") as caught:
+        retiphy.read(forms)
+    assert caught.value.path == metadata
+    assert [w.form for w in retiphy.read(forms, table_layout="long").words] == [
+        w.form for w in whole.words
+    ]
+
+
 def test_metadata_folder_parent_and_form_table_give_the_same(cldf):
     metadata = cldf()
     for path in (metadata, metadata.parent, metadata.parents[1], metadata.parent / "forms.csv"):

@@ -102,9 +102,8 @@ def tables_in(metadata: InputFile) -> dict[str, Description]:
     except InputError:
         raise
     except _FAULTS as error:
-        raise InputError(
-            f"this is not valid CLDF metadata with a list of tables ({error})"
-        ) from None
+        why = f" ({error})" if str(error) else ""
+        raise InputError(f"this is not valid CLDF metadata with a list of tables{why}") from None
     return {table.component or Path(table.url).name: table for table in tables}
 
 

@@ -1,7 +1,6 @@
 """CLDF wordlists: forms, with their languages, concepts, cognate sets and borrowings."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,6 +29,7 @@ _TERMS = {
     "cognates": "cognatesetReference",
     "alignment": "alignment",
 }
+_MAIN_TABLES = ("FormTable", "ValueTable")
 _UNKNOWN = ("", "?", "NA")
 
 
@@ -38,11 +38,15 @@ def dataset_of_forms(file: InputFile) -> Path | None:
     folder, name = file.path.parent, file.path.name
     # Every table is asked this, so the metadata is read only if it mentions the file.
     for path in filter(Path.is_file, sorted(folder.glob("*metadata.json"))):
-        with suppress(InputError):
+        try:
             if name.encode() in (metadata := InputFile(path)).content:
                 urls = {table.url: component for component, table in describe(metadata).items()}
-                if urls.get(name) in ("FormTable", "ValueTable"):
+                if urls.get(name) in _MAIN_TABLES:
                     return path
+        except InputError as error:
+            if name in map(DEFAULT_FILES.get, _MAIN_TABLES):
+                message = f"{error.message}; --table-layout long reads {name} alone"
+                raise InputError(message, path, error.line) from None
     if name == "forms.csv" and "Language_ID" in file.head and not metadata_in(folder):
         present = sum((folder / url).is_file() for url in DEFAULT_FILES.values())
         return folder if present > 1 else None
