@@ -60,10 +60,10 @@ class Network(Graph):
         if any(isinf(edge.length) or edge.share < 0 or edge.share > 1 for edge in self.edges):
             raise InvalidData("an edge has an infinite length, or a share outside 0 to 1")
         self._set(events=tuple(self.events or map(self._event_at, self.reticulations)))
-        for event in self.events:
-            named = {*event.recipient, *(name for taxa, _ in event.parents for name in taxa)}
-            if strays := named - self.position.keys():
-                raise InvalidData(f"an event names {min(strays)!r}, which is not a taxon")
+        lineages = (taxa for event in self.events for taxa, _ in event.parents)
+        named = set[str]().union(*(event.recipient for event in self.events), *lineages)
+        if strays := named - self.position.keys():
+            raise InvalidData(f"an event names {min(strays)!r}, which is not a taxon")
 
     @classmethod
     def from_edges(

@@ -84,7 +84,8 @@ class Analysis:
     def of(cls, data: Input | None, settings: Mapping[str, Any]) -> "Analysis":
         """From settings by name, in the forms that are natural in Python."""
         plain, values = dict(settings), dict[str, Any]()
-        offered = installed().shared_options().keys() & plain.keys()
+        strays = plain.keys() - describe(Settings).keys()
+        offered = strays and strays & installed().shared_options().keys()
         values["shared"] = {name: plain.pop(name) for name in sorted(offered)}
         if isinstance(plain.get("coordinates"), PathLike):
             plain["coordinates"] = fspath(plain["coordinates"])
@@ -211,18 +212,16 @@ class Analysis:
     def _step_options(self) -> dict[str, dict[str, object]]:
         """By method: each shared option that it declares, and then what `--set` gives it."""
         options = self.settings.step_options()
-        for method in installed().methods:
-            declared = describe(method.options)
-            own = {k: v for k, v in self.shared.items() if k in declared and v is not None}
-            if own:
+        given = {name: value for name, value in self.shared.items() if value is not None}
+        for method in installed().methods if given else ():
+            if own := {k: v for k, v in given.items() if k in describe(method.options)}:
                 options[method.name] = own | options.get(method.name, {})
         return options
 
     def _prepared(self, data: Data) -> Data:
         """After each step that prepares such data, if the user gave it an option."""
-        for method in installed().methods:
-            suits = any(isinstance(part, method.inputs) for part in parts_of(data))
-            if method.prepares and method.name in self.context.set and suits:
+        for method in [m for m in installed().methods if m.prepares and m.name in self.context.set]:
+            if any(isinstance(part, method.inputs) for part in parts_of(data)):
                 stage = Pipeline(data, self.context).run(method)
                 self.preparation += stage.steps
                 self.notes += stage.notes
@@ -242,8 +241,9 @@ def run(method: str | Method, data: Input | None, keywords: Mapping[str, Any]) -
     """A keyword is an option of the method if it has one of that name, and else a setting."""
     chosen = installed().methods[method] if isinstance(method, str) else method
     shared = describe(Settings).keys() - describe(chosen.options).keys()
-    shared |= installed().shared_options().keys()
     given = {name.replace("-", "_"): value for name, value in keywords.items()}
+    if given.keys() - shared:
+        shared |= installed().shared_options().keys()
     settings = {name: given.pop(name) for name in shared & given.keys()}
     own = {name: settings[name] for name in settings.keys() & describe(chosen.options).keys()}
     return Analysis.of(data, usual_settings(chosen) | settings).run(chosen, given | own)

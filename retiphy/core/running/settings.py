@@ -1,7 +1,7 @@
 """The choices that `run` and `compare` share."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from retiphy.core.basics.errors import InputError
 from retiphy.core.basics.options import option
@@ -40,4 +40,4 @@ class Settings:
 
     def recorded(self) -> Mapping[str, object]:
         """Those that can change a result."""
-        return {k: v for k, v in asdict(self).items() if k not in ("threads", "scheduler")}
+        return {k: v for k, v in vars(self).items() if k not in ("threads", "scheduler")}

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import cache
 
+import numpy as np
+
 from retiphy import Context, Wordlist
-from retiphy.toolkit import listing
+from retiphy.toolkit import Ints, listing
 
 __all__ = ["is_phonetic", "note_odd_transcriptions", "odd_transcriptions"]
 
@@ -31,11 +33,8 @@ def odd_transcriptions(words: Wordlist) -> list[str]:
     >>> odd_transcriptions(Wordlist([Word(taxon, "hand", form) for taxon, form in rows]))[0][:58]
     'Most languages are in Latin script, but C is in Cyrillic. '
     """
-    texts: dict[str, list[str]] = defaultdict(list)
-    for word in words.words:
-        if text := "".join(word.segments) or word.form:
-            texts[word.taxon].append(text)
-    script = {taxon: _main_script("".join(own)) for taxon, own in sorted(texts.items())}
+    writing = _Writing(words)
+    script = writing.main_scripts()
     scripts = Counter(filter(None, script.values()))
     usual = max(sorted(scripts), key=lambda name: (scripts[name], name == "Latin"), default="")
     found = [
@@ -46,9 +45,9 @@ def odd_transcriptions(words: Wordlist) -> list[str]:
         )
         for name in sorted(scripts.keys() - {usual})
     ]
-    judged = {t: texts[t] for t in script if script[t] == usual and len(texts[t]) >= _FEWEST_WORDS}
+    judged = [t for t in script if script[t] == usual and writing.sizes[t] >= _FEWEST_WORDS]
     if usual == "Latin" and len(judged) > 2:
-        found += _odd_habits(judged)
+        found += _odd_habits(writing, judged)
     return [
         f"Most languages {most}, but {listing(taxa)} {'is' if len(taxa) == 1 else 'are'} {odd}. "
         "Comparing forms will set them apart for that alone; --profile turns spelling into sounds."
@@ -83,20 +82,52 @@ def is_phonetic(forms: Sequence[str]) -> bool:
     return sum(bool(_PHONETIC.search(form)) for form in forms) > _RARELY * len(forms)
 
 
-def _odd_habits(texts: dict[str, list[str]]) -> list[tuple[str, list[str], str]]:
-    signs = set("".join(map("".join, texts.values())))
-    phonetic = {sign for sign in signs if _PHONETIC.match(sign)}
-    capitals = {sign for sign in signs if sign.isupper()}
+class _Writing:
+    """The signs of all words in one array, since every comparison of forms asks for this check."""
 
-    def shares(marks: set[str] | frozenset[str]) -> tuple[dict[str, float], float]:
-        share = {t: 1 - sum(map(marks.isdisjoint, own)) / len(own) for t, own in texts.items()}
-        return share, sorted(share.values())[len(share) // 2]
+    def __init__(self, words: Wordlist) -> None:
+        texts = ["".join(word.segments) or word.form for word in words.words]
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<u4")
+        used = np.bincount(points) > 0
+        self._signs = [chr(point) for point in np.flatnonzero(used).tolist()]
+        self._sign_at = (np.cumsum(used) - 1).take(points)
+        self._taxa, self._taxon_of = words.taxa, words.taxon_of[lengths > 0]
+        self._lengths = lengths[lengths > 0]
+        self.sizes = self._by_taxon(self._taxon_of)
 
+    def main_scripts(self) -> dict[str, str]:
+        """By taxon, in order of name; empty for one that has no letter."""
+        of_sign = list(map(_script, self._signs))
+        names = list(dict.fromkeys(["", *of_sign]))
+        cells = np.array(list(map(names.index, of_sign)), np.int64).take(self._sign_at)
+        cells += np.repeat(self._taxon_of * len(names), self._lengths)
+        counts = np.bincount(cells, minlength=len(self._taxa) * len(names)).reshape(-1, len(names))
+        counts[:, 0] = 0
+        return dict(sorted(zip(self._taxa, (names[n] for n in counts.argmax(1)), strict=True)))
+
+    def words_with(self, is_mark: Callable[[str], object]) -> dict[str, int]:
+        marked = np.array([bool(is_mark(sign)) for sign in self._signs]).take(self._sign_at)
+        starts = np.cumsum(self._lengths) - self._lengths
+        return self._by_taxon(self._taxon_of[np.logical_or.reduceat(marked, starts)])
+
+    def _by_taxon(self, taxon_of: Ints) -> dict[str, int]:
+        counts = np.bincount(taxon_of, minlength=len(self._taxa))
+        return dict(zip(self._taxa, counts.tolist(), strict=True))
+
+
+def _odd_habits(writing: _Writing, taxa: list[str]) -> list[tuple[str, list[str], str]]:
+    # Some languages need hardly any IPA sign, so only a stark contrast counts there.
+    habits = (
+        ("IPA signs", _PHONETIC.match, 0.5),
+        ("capitals", str.isupper, _OFTEN),
+        ("tones", _TONE_DIGITS.__contains__, _OFTEN),
+    )
     found = []
-    for marks, name in ((phonetic, "IPA signs"), (capitals, "capitals"), (_TONE_DIGITS, "tones")):
-        share, usual = shares(marks)
-        # Some languages need hardly any IPA sign, so only a stark contrast counts there.
-        often = 0.5 if marks is phonetic else _OFTEN
+    for name, is_mark, often in habits:
+        marked = writing.words_with(is_mark)
+        share = {taxon: marked[taxon] / writing.sizes[taxon] for taxon in taxa}
+        usual = sorted(share.values())[len(share) // 2]
         if usual < _RARELY:
             odd = [taxon for taxon in share if share[taxon] > often]
             found.append((f"are written without {name}", odd, "written with them"))
@@ -104,14 +135,6 @@ def _odd_habits(texts: dict[str, list[str]]) -> list[tuple[str, list[str], str]]
             odd = [taxon for taxon in share if share[taxon] < _RARELY]
             found.append((f"are written with {name}", odd, "written without"))
     return found
-
-
-def _main_script(text: str) -> str:
-    counts: Counter[str] = Counter()
-    for sign, number in sorted(Counter(text).items()):
-        counts[_script(sign)] += number
-    del counts[""]
-    return max(counts, key=counts.__getitem__, default="")
 
 
 @cache
