@@ -65,7 +65,7 @@ def account(
     families = [tuple(compress(listed.taxa, family == one)) for one in range(family.max() + 1)]
     if len(families) > 1:
         names = listing([lineage(taxa, context.clades) for taxa in families])
-        context.note(
+        context.finding(
             f"The list was read as {counted(len(families), 'unrelated group')}: {names}. What "
             "they share is borrowed or chance, and their order in the tree means nothing."
         )

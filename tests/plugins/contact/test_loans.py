@@ -59,7 +59,7 @@ def test_loans_between_families_are_found_however_they_are_coded(strangers, codi
     right = [row for row in rows if row["taxon"] == "B0" and row["concept"] in found & lent]
     assert all(row["donor"][0].startswith("A") for row in right)
     assert not likely(rows, "A0") & lent
-    assert any("2 unrelated groups" in note for note in result.notes)
+    assert any("2 unrelated groups" in finding for finding in result.findings)
 
 
 def test_an_events_words_are_the_loans_that_name_it(strangers):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
+from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from retiphy import Tree
@@ -16,36 +16,52 @@ from retiphy.toolkit import Bools, Floats, Ints
 
 # Relatives share at least this much, and their shared words are not so much more alike than that.
 _LEAST_SHARE, _TOO_ALIKE = 0.05, 0.3
-# Stability is judged in groups of this many languages, and counts from this many standard errors.
-_LEAST_GROUP, _SIGNIFICANT = 4, 3.0
+# From this share, the sets that a person made show kinship however alike the words are.
+_CODED_SHARE = 0.2
+# The standard errors from which stability counts.
+_SIGNIFICANT = 3.0
 
 
 def find_families(
     vocabulary: Vocabulary, forms: Forms, stated: Mapping[str, object]
 ) -> tuple[Ints, Floats]:
-    """Groups are joined by average linkage, for as long as what they share looks inherited.
+    """The closest two groups whose common words look inherited are joined, until none are left.
 
     Returns each language's family, and each two languages' share of common sets.
     """
     share, alike, measured = _shared(vocabulary, forms)
     names = np.array([str(stated.get(taxon) or "") for taxon in vocabulary.taxa])
-    family = np.arange(len(names))
-    groups = dict(enumerate(np.eye(len(names), dtype=np.bool_)))
+    automatic = vocabulary.doubtful.all()
     merges = linkage(squareform(1 - share, checks=False), "average")
-    for node, (first, second, distance, _) in enumerate(merges, len(names)):
-        if first not in groups or second not in groups:
-            continue
-        one, other = groups[first], groups[second]
+    family = fcluster(merges, 1 - PARAMETERS.close, "distance").astype(np.int64)
+
+    def are_related(one: Bools, other: Bools, common: float) -> bool:
         if all(names[one | other]):
-            plausible = bool(set(names[one]) & set(names[other])) and distance < 1
-        else:
+            same = bool(set(names[one]) & set(names[other]))
+            if same or automatic:
+                return same
+        elif common >= _LEAST_SHARE:
             likeness = one @ alike @ other / np.maximum(one @ measured @ other, 1)
-            plausible = 1 - distance >= max(_LEAST_SHARE, likeness - _TOO_ALIKE)
-        close = 1 - distance >= PARAMETERS.close
-        if plausible or close or _stability(vocabulary, one, other) > _SIGNIFICANT:
-            groups[node] = both = one | other
-            family[both] = family[both].min()
-    return np.unique(family, return_inverse=True)[1], share
+            if common >= min(likeness - _TOO_ALIKE, 1 if automatic else _CODED_SHARE):
+                return True
+        return common >= _LEAST_SHARE and _stability(vocabulary, family, one, other) > _SIGNIFICANT
+
+    refused: set[bytes] = set()
+    while True:
+        family = np.unique(family, return_inverse=True)[1]
+        groups = family == np.arange(family.max() + 1)[:, None]
+        weights = groups / groups.sum(axis=1, keepdims=True)
+        between = np.triu(weights @ share @ weights.T, 1)
+        for pair in np.argsort(-between, axis=None, kind="stable")[: np.count_nonzero(between)]:
+            one, other = groups[list(divmod(pair, len(groups)))]
+            if (both := one | other).tobytes() not in refused:
+                if are_related(one, other, between.flat[pair]):
+                    family[both] = family[both].min()
+                    break
+                refused.add(both.tobytes())
+        else:
+            first = groups.argmax(axis=1)
+            return np.unique(first[family], return_inverse=True)[1], share
 
 
 def _shared(vocabulary: Vocabulary, forms: Forms) -> tuple[Floats, Floats, Floats]:
@@ -66,20 +82,25 @@ def _shared(vocabulary: Vocabulary, forms: Forms) -> tuple[Floats, Floats, Float
     return np.where(compared, shared / compared.clip(1), average), alike, measured
 
 
-def _stability(vocabulary: Vocabulary, one: Bools, other: Bools) -> float:
-    """In standard errors, how far two groups share the meanings that the larger changes least.
+def _stability(vocabulary: Vocabulary, family: Ints, one: Bools, other: Bools) -> float:
+    """In standard errors, how far two groups share the meanings that known relatives change least.
 
     Relatives do, whereas loans fall on any meaning.
     """
-    small, large = sorted((one, other), key=np.count_nonzero)
-    meaning = vocabulary.meaning_of_set
-    few, many = (np.bincount(vocabulary.set, side[vocabulary.language]) for side in (small, large))
-    known = (np.bincount(meaning, few) > 0) & (np.bincount(meaning, many) > 1)
-    if large.sum() < _LEAST_GROUP or not known.any():
+
+    def pairs(labels: Ints) -> Floats:
+        """By meaning, the pairs of words of one family that have the same label."""
+        keys = np.unique(labels * len(family) + family[vocabulary.language], return_inverse=True)[1]
+        return np.bincount(vocabulary.meaning, np.bincount(keys)[keys] - 1.0)
+
+    meaning, related = vocabulary.meaning_of_set, pairs(vocabulary.meaning)
+    few, many = (np.bincount(vocabulary.set, side[vocabulary.language]) for side in (one, other))
+    across = np.bincount(meaning, few) * np.bincount(meaning, many)
+    known = (across > 0) & (related > 0)
+    if not known.any():
         return 0.0
-    words = np.bincount(meaning, many)[known]
-    stable = np.bincount(meaning, many * (many - 1))[known] / (words * (words - 1))
-    common = np.bincount(meaning, few * (many > 0))[known] / np.bincount(meaning, few)[known]
+    stable = pairs(vocabulary.set)[known] / related[known]
+    common = np.bincount(meaning, few * many)[known] / across[known]
     covariance = (stable - stable.mean()) @ common / np.sqrt(known.sum())
     return float(covariance / max(stable.std() * common.std(), 1e-9))
 
