@@ -50,7 +50,7 @@ class Branches:
         """Relatives so far apart that a loan between them stands out in its set."""
         sisters = self.tree.parent[:, None] == self.tree.parent
         share = np.maximum(1 - self.differ, self.witnesses @ self._share @ self.witnesses.T)
-        return np.asarray(self.related & ~sisters & (share < PARAMETERS.close))
+        return np.asarray(self.related & ~sisters & (share < PARAMETERS.rem))
 
     @cached_property
     def witnesses(self) -> Floats:
@@ -84,7 +84,8 @@ class Branches:
         """
         chosen = (self.related[:, : self.languages] == related) & ~self.below & self.real[:, None]
         nearness = np.exp(-self.distance[:, : self.languages] / PARAMETERS.near)
-        weights = chosen * (nearness if near else self.witnesses[self.is_stem].sum(axis=0))
+        crowd = (nearness * self.related[:, : self.languages])[: self.languages].sum(axis=0)
+        weights = chosen * (nearness if near else 1 / crowd)
         return np.asarray(weights / weights.sum(axis=1, keepdims=True).clip(1e-300))
 
     @cached_property
@@ -93,6 +94,9 @@ class Branches:
         within = (self.overlap > 0) & np.tri(self.count, dtype=np.bool_) & self.real[:, None]
         within &= (self.below.sum(axis=1) <= _LARGEST_AREA)[:, None]
         since = within * self.length / (self.height + self.length).clip(1e-9)[:, None]
+        if PARAMETERS.whole:
+            stems = np.flatnonzero(self.is_stem)
+            since[stems] = self.related[stems] * np.where(self.is_stem, 1, self.length) / (1 + self.height[stems, None])
         return np.array([np.diag(self.real), since])
 
     @cached_property
@@ -108,6 +112,7 @@ class Branches:
         weights *= (self.overlap == 0) * np.outer(self.real, self.real)
         weights *= np.where(self.is_stem, 1, self.length + PARAMETERS.near / 2)[:, None]
         # Loans into all of a family are the background, against which its parts stand out.
-        weights[1, : self.languages] = weights[1, self.is_stem] = 0
+        weights[1, : self.languages] = 0
+        weights[1, self.is_stem] *= PARAMETERS.whole
         weights[1] *= self.spreads[1].any(axis=1)[:, None]
         return np.asarray(weights / max(weights.sum(), 1e-300))

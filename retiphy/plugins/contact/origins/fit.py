@@ -83,7 +83,7 @@ class Fit:
         for _ in range(steps):
             for route, usual in zip(self.background * background, self._priors, strict=False):
                 rate = (route.rate * self.gains(route).sum() + 1) / (route.exposure + 1 / usual)
-                route.rate = min(rate, _GREATEST_RATE)
+                route.rate = min(rate, PARAMETERS.cap)
             one, other = self.background[:2]
             one.rate = other.rate = (one.rate + other.rate) / 2
             for route in self.contacts:

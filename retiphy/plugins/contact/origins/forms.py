@@ -34,12 +34,14 @@ class Forms:
             for sound in set().union(*segments)
         }
         self.texts = ["".join(map(letter.__getitem__, own))[:_LONGEST] for own in segments]
+        self.outlines = np.array([text.translate(_BROAD) for text in self.texts], object)
         self.length = np.array([len(text) for text in self.texts])
 
     def similarity(self, words: slice) -> Floats:
         """One less the normalised edit distance; NaN for a word without sounds."""
         texts, spoken = self.texts[words], self.length[words] > 0
         found = cdist(texts, texts, scorer=normalized_similarity)
+        found += PARAMETERS.broad * (cdist(self.outlines[words], self.outlines[words], scorer=normalized_similarity) - found)
         return np.where(np.outer(spoken, spoken), found, np.nan)
 
 
@@ -57,7 +59,7 @@ class Lookalikes:
         # The shares of copies that are expected to be striking, and to be faint.
         self.striking = self.faint = 0.5
         if len(first):
-            self._outlines = np.array([text.translate(_BROAD) for text in forms.texts], object)
+            self._outlines = forms.outlines
             self._model = Correspondences(vocabulary.words)
             chance = self._chance(first, second).astype(np.float32)
             ratios = self._odds(first, second)

@@ -11,10 +11,12 @@ from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.routes import Route, Routes
 from retiphy.plugins.contact.origins.scan import log_bayes_factor
 
-# All are log odds. The most that sets can give where the tree's search does not vouch for them,
-_UNVOUCHED = -2.0
-# and how far the forms can move a contact where it does.
+# All are log odds. The likeness of words can seem to give this much where there was no contact.
+_SLACK = 4.0
+# How far the forms can move a contact that the sets have shown.
 _AGAINST, _FOR = -4.0, 2.0
+# The prior of loans coded apart, in such a contact.
+_APART = -2.0
 _LEAST_CARRIED = 0.15
 
 
@@ -28,6 +30,8 @@ class Found:
     reversed: float = 0.0
     log_odds: float = 0.0
     by_sets: Contact | None = None
+    # Whether a contact that the sets have shown also has loans in sets of their own.
+    coded_apart: bool = False
     # For striking and faint lookalikes, and then for shared sets or unlisted sources.
     routes: list[Route] = field(default_factory=list)
 
@@ -49,13 +53,14 @@ def hear_forms(fit: Fit, found: Found) -> None:
     if by_sets:
         odds = float(logit(min(by_sets.support, 1 - 1e-4)))
         if routes.vocabulary.doubtful.all():
-            odds = min(odds, _UNVOUCHED) + too_alike
+            odds = min(odds, 0) + too_alike - _SLACK
         else:
-            odds += np.clip(too_alike, _AGAINST, _FOR)
-        found.support = float(expit(odds + np.logaddexp(0, apart + _UNVOUCHED)))
+            odds += np.clip(too_alike - np.clip(too_alike, -_SLACK, _SLACK), _AGAINST, _FOR)
+        found.support = float(expit(odds + np.logaddexp(0, apart + _APART)))
+        found.coded_apart = bool(apart + _APART > 0)
         onward += PARAMETERS.temper * _onward(routes, by_sets)
     else:
-        found.support = min(found.support, float(expit(max(too_alike + _UNVOUCHED, apart))))
+        found.support = min(found.support, float(expit(max(too_alike - _SLACK, apart))))
     found.reversed = found.support * float(expit(-max(onward, min(before, 0))))
 
 

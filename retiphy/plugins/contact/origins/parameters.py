@@ -35,6 +35,19 @@ class Parameters:
     greatest_share: float = 0.6
     # The prior odds of a first contact. Each one found adds as much again.
     contact_odds: float = 0.5
+    b5: float = 0
+    hub: float = 0.5
+    power: float = 2
+    mid: float = 1
+    habit: float = 0
+    cap: float = 0.4
+    old: float = 0
+    rem: float = 0.4
+    adapt: float = 0
+    broad: float = 0
+    whole: float = 0
+    b8: float = 0
+    scanfaint: float = 0
 
 
 PARAMETERS = Parameters()

@@ -21,10 +21,11 @@ _NEGLIGIBLE = 1e-7
 
 @dataclass(eq=False)
 class Route:
-    """Gains at one rate. Each has a site, a weight, and the cell of its set and its source."""
+    """Gains at one rate. Each has a site, a weight, a source set, and the cell of the two sets."""
 
     site: Ints
     weight: Floats
+    source: Ints
     cell: Ints
     # Whether the sources are in the sites' own sets.
     within: bool
@@ -94,21 +95,22 @@ class Routes:
         branches, plain = self.branches, self._within.plain()
         near = branches.others(related=True, near=True)
         far, abroad = branches.others(related=True), branches.others(related=False)
-        recent, remote = branches.recency, branches.remote[:, : branches.languages]
-        kin = 1 - (near * branches.differ[:, : branches.languages]).sum(axis=1)
+        recent, differ = branches.recency, branches.differ[:, : branches.languages]
+        recent = recent + PARAMETERS.old * (1 - recent)
+        kin, remote = 1 - (near * differ).sum(axis=1), far * differ**PARAMETERS.power
         return [
             # A remote relative's set turns up, as a loan or not. These two keep equal rates.
-            self._diffuse(self.shared, far * remote, recent, True, 0.05, 1),
-            self._diffuse(plain, far * remote, recent, True, 0.05, 0),
+            self._diffuse(self.shared, remote, recent, True, 0.05, 1),
+            self._diffuse(plain, remote, recent, True, 0.05, 0),
             # A set turns up again by parallel change, or from an old synonym.
             self._diffuse(plain, near, kin, True, 0.1, 0),
-            self._diffuse(plain, far * ~remote, kin, True, 0.1, 0),
-            self._diffuse(plain, far * remote, 1 - recent, True, 0.1, 0),
+            self._diffuse(plain, far * (1 - differ)**PARAMETERS.mid, kin, True, 0.1, 0),
+            self._diffuse(plain, remote, 1 - recent, True, 0.1, 0),
             # Words look alike as derivatives, as missed cognates, or by a common shape.
             self._diffuse(self._apart, near, kin, False, 0.02, 0),
             self._diffuse(self._missed, near, 1, False, 0.1, 0),
             self._diffuse(self.faint, far, 1, False, 0.01, 0),
-            self._diffuse(self.faint, abroad, 1, False, 0.01, 0),
+            self._diffuse(self.faint, abroad, 1, False, 0.01, PARAMETERS.b8),
             # Stray loans.
             self._diffuse(self.striking, far, recent, False, 0.01, 1),
             self._diffuse(self.striking, abroad, recent, False, 0.01, 1),
@@ -160,8 +162,9 @@ class Routes:
         sites = self.sites
         site = np.flatnonzero(spread[sites.node])
         weight = sites.words[site] @ self.sounds.foreignness(self.branches.witnesses[donor])
-        cell = self.ancestry.cells(sites.set[site], sites.set[site])
-        return Route(site, weight * spread[sites.node[site]], cell, False, 0, 1)
+        own = sites.set[site]
+        cell = self.ancestry.cells(own, own)
+        return Route(site, weight * spread[sites.node[site]], own, cell, False, 0, 1)
 
     def _route(
         self, links: Links, within: bool, exposure: float, rate: float, belief: float
@@ -173,9 +176,10 @@ class Routes:
         source = vocabulary.set.astype(np.int32)[links.word]
         summed = csr_array((links.ratio, (links.site, source)), shape).tocoo()
         site, weight = summed.row.astype(np.int64), summed.data.astype(np.float64)
-        cell = self.ancestry.cells(sites.set[site], summed.col.astype(np.int64))
+        sources = summed.col.astype(np.int64)
+        cell = self.ancestry.cells(sites.set[site], sources)
         named = links if belief else None
-        return Route(site, weight, cell, within, float(exposure), rate, belief, named)
+        return Route(site, weight, sources, cell, within, float(exposure), rate, belief, named)
 
 
 def _paces(vocabulary: Vocabulary) -> Floats:

@@ -16,6 +16,8 @@ _CODINGS = np.log([0.4, 0.4, 0.2])
 _NEGLIGIBLE = 0.02
 # Smaller ratios than this are only summed, as their logarithm is nearly linear.
 _LINEAR = 1.0
+# A meaning with several loans would otherwise seem impossible without them.
+_SUREST = 1e-3
 _CELLS_AT_ONCE = 4_000_000
 
 
@@ -85,7 +87,7 @@ class Scan:
 
 def log_bayes_factor(fit: Fit, route: Route, instead_of: Route) -> float:
     """Of a route, in the place of one that the fit has."""
-    without = (1 - instead_of.rate * fit.by_meaning(instead_of)).clip(1e-9)
+    without = (1 - instead_of.rate * fit.by_meaning(instead_of)).clip(_SUREST)
     gains = np.log1p(np.outer(SHARES, fit.by_meaning(route) / without)).sum(axis=1)
     return float(_over_shares(gains - SHARES * route.exposure))
 

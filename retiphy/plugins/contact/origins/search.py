@@ -75,7 +75,11 @@ class Search:
 
     def _log_odds(self, scan: Scan, recipients: Bools) -> tuple[Floats, Floats]:
         """Recipients by donors: the odds of one more contact, and its likelier spread."""
-        logs, prior = scan.log_odds(recipients), 1 + sum(found.support for found in self.found)
+        logs, prior = scan.log_odds(recipients), np.ones(self.branches.count)
+        # Each contact makes another likelier, above all from the same donor.
+        for found in self.found:
+            like = self.branches.overlap[found.donor] * self.branches.real
+            prior += found.support * (1 + PARAMETERS.hub * like / like.mean())
         odds = np.logaddexp(*logs) + np.log(PARAMETERS.contact_odds * prior)
         for found in self.found:
             odds[found.recipient, found.donor] = -np.inf
@@ -181,6 +185,6 @@ class Search:
                 found.routes.append(self.routes.unlisted(rates, found.donor))
                 self.fit.contacts.append(found.routes[-1])
             for route in found.routes:
-                route.belief = found.support
+                route.belief = found.support - found.reversed
         self.fit.infer()
         self.fit.improve(3)

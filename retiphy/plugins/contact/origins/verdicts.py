@@ -10,43 +10,56 @@ from retiphy.plugins.contact.origins.hearing import Found
 from retiphy.plugins.contact.origins.links import Links
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.routes import Route
+from retiphy.plugins.contact.origins.scan import log_bayes_factor
 from retiphy.toolkit import Floats
 
-# The share of new words that a source outside the list would give, and the log odds that show one.
-_ALL_NEW, _SURELY_OUTSIDE = 0.9, 5.0
+# Of the words that two borrowers from one absent source share, this part is alike for other reasons.
+_OTHERWISE = 0.1
+# The log odds that show such a source.
+_SURELY_OUTSIDE = 3.0
+# How many copies of copies are followed.
+_STEPS = 3
 
 
+import os; DEBUG=os.environ.get('D')
 class Verdicts:
     """A word is a loan if the last gain of its set on the way to it was one."""
 
     def __init__(self, fit: Fit, found: list[Found]) -> None:
         self.fit, sites, self._last = fit, fit.sites, _last_gains(fit)
-        self._foreign = [one for one in found if self._is_from_outside(one)]
-        self._named = [one for one in found if one not in self._foreign]
         from_outside = fit.imported * fit.of_new
+        new = (fit.coined + fit.imported) * fit.of_new * fit.outside[sites.node]
+        lent_by = {one: one.support * self._words(one.routes) for one in found}
+        borrowed = self._last @ new + sum(lent_by.values())
+        alien = {one: self._alien(one, borrowed - lent_by[one]) for one in found}
+        self._foreign = [one for one in found if self._is_from_outside(one, alien[one])]
+        self._named = [one for one in found if one not in self._foreign]
         for one in self._foreign:
             from_outside += one.support * sum(map(self._gains, one.routes))
         self._routes = fit.background + [route for one in self._named for route in one.routes]
-        lent, origin_lent, unexplained = np.zeros((3, sites.count))
-        for route in self._routes:
-            gains = self._gains(route)
-            lent += route.belief * gains
-            origin_lent += route.belief * gains * (not route.within)
-            unexplained += (1 - route.belief) * gains * route.within
-        # A borrowed set that turns up again was borrowed there too.
-        for loans, first in ((lent, origin_lent), (from_outside, from_outside.copy())):
-            loans += unexplained * np.bincount(sites.set, first).clip(max=1)[sites.set]
-        self.outside = (self._last @ from_outside).clip(0, 1)
-        self.probability = (self._last @ lent + self.outside).clip(0, 1)
+        from_outside += PARAMETERS.b5 * self._gains(fit.background[5])
+        lent = [route.belief * self._gains(route) for route in self._routes]
+        origins = [gains for gains, route in zip(lent, self._routes, strict=True) if not route.within]
+        self.outside = (self._last @ (from_outside + self._echoes(from_outside))).clip(0, 1)
+        inside = sum(lent) + self._echoes(np.sum(origins, axis=0))
+        self.probability = (self._last @ inside + self.outside).clip(0, 1)
         self.donors = self._donors()
         # For each contact, the chance that each word came that way, if the contact is real.
         rows = []
         for one in found:
             traced = self._words(one.routes)
-            more = (self._placed(one) - traced).clip(0)
+            more = (self._placed(one, one.recipient, one.donor) - traced).clip(0)
             rows.append(csr_array((traced + more)[None]))
-            self.probability += (more := one.support * more)
-            self.donors += csr_array(more[:, None]) @ self._witnesses(one)
+            self.probability += (more := (one.support - one.reversed) * more)
+            self.donors += csr_array(more[:, None]) @ self._witnesses(one.donor)
+            # The supposed sources are the loans if words went the other way, or came from outside.
+            sources = self._sources(one) * (1 - self.probability).clip(0)
+            if one in self._foreign:
+                self.probability += (sources := one.support * sources * alien[one].clip(max=1))
+                self.outside += sources
+            else:
+                self.probability += (sources := one.reversed * sources)
+                self.donors += csr_array(sources[:, None]) @ self._witnesses(one.recipient)
         self.probability = np.where(fit.routes.vocabulary.marked, 1, self.probability.clip(max=1))
         self.contacts = tuple(map(self._contact, found, rows))
         self.event, best = np.full(len(self.outside), -1), self.probability / 2
@@ -58,6 +71,23 @@ class Verdicts:
         gains = route.rate * self.fit.gains(route)
         return sums(route.site, gains, self.fit.sites.count)
 
+    def _echoes(self, origins: Floats) -> Floats:
+        """By site, the gains that are loans because the set that they repeat is one."""
+        sites, sets = self.fit.sites, self.fit.sites.set.max() + 1
+        repeats = [
+            (route, (1 - route.belief) * route.rate * self.fit.gains(route))
+            for route in self.fit.background
+            if route.belief < 1
+        ]
+        copied = np.zeros(sites.count)
+        for _ in range(_STEPS):
+            borrowed = sums(sites.set, origins + copied, sets).clip(max=1)
+            again, copied = np.zeros((2, sites.count))
+            for route, gains in repeats:
+                total = again if route.within else copied
+                total += sums(route.site, gains * borrowed[route.source], sites.count)
+        return np.asarray(again + copied)
+
     def _posterior(self, route: Route, links: Links) -> Links:
         routes = self.fit.routes
         cell = routes.ancestry.cells(
@@ -65,42 +95,52 @@ class Verdicts:
         )
         return links.times(route.rate * self.fit.slope(links.site, None if route.within else cell))
 
-    def _is_from_outside(self, found: Found) -> bool:
-        """Whether the words are all new in the donor too, so that both must have taken them."""
-        fit, links = self.fit, found.routes[0].links
-        vocabulary, branches = fit.routes.vocabulary, fit.routes.branches
-        if found.by_sets or not links or not fit.routes.lends.all():
+    def _alien(self, found: Found, borrowed: Floats) -> Floats:
+        """For each word, how much likelier it is to be a loan than the donor's usual word."""
+        vocabulary, branches = self.fit.routes.vocabulary, self.fit.routes.branches
+        # Only the words that the recipient would not have had anyway could be seen as loans.
+        near = branches.others(related=True, near=True)[found.recipient, vocabulary.language]
+        had = np.bincount(vocabulary.set, near).clip(max=1)[vocabulary.set]
+        offered = branches.witnesses[found.donor, vocabulary.language] * (1 - had) + 1e-12
+        return np.asarray(_OTHERWISE + (1 - _OTHERWISE) * borrowed.clip(0) / max(offered @ borrowed / offered.sum(), 1e-9))
+
+    def _is_from_outside(self, found: Found, alien: Floats) -> bool:
+        """Whether the words are loans in the donor too, so that both must have taken them."""
+        fit, routes, direct = self.fit, self.fit.routes, found.routes[0]
+        if found.by_sets or not routes.lends.all():
             return False
-        start = branches.start
-        if start[found.donor] > 2 * PARAMETERS.recent:
-            return False
-        own = start <= start[found.donor] + PARAMETERS.recent
-        new = self._last @ (_gained(fit) * own[fit.sites.node])
-        speaks = branches.witnesses[found.donor, vocabulary.language]
-        links, size = self._posterior(found.routes[0], links), len(vocabulary.meanings)
-        taken, of_new = (
-            np.bincount(vocabulary.meaning[links.word], links.ratio * weight, size)
-            for weight in (1, new[links.word])
-        )
-        usual = (speaks @ new / speaks.sum()).clip(0.01, 0.99)
-        share, weight = of_new / taken.clip(1e-9), taken.clip(max=1)
-        ratios = share * _ALL_NEW / usual + (1 - share) * (1 - _ALL_NEW) / (1 - usual)
-        return bool(usual < _ALL_NEW and weight @ np.log(ratios) > _SURELY_OUTSIDE)
+        spread = routes.branches.spreads[found.spread, found.recipient]
+        both = routes.contact(spread, found.donor, routes.striking.times(alien[routes.striking.word]))
+        if DEBUG: print("   out?", found.recipient, found.donor, round(log_bayes_factor(fit, both, direct),1), round(log_bayes_factor(fit, direct, direct),1))
+        odds = log_bayes_factor(fit, both, direct) - log_bayes_factor(fit, direct, direct)
+        return odds > _SURELY_OUTSIDE
+
+    def _sources(self, found: Found) -> Floats:
+        """For each word, the chance that the contact took it."""
+        vocabulary = self.fit.routes.vocabulary
+        below = self.fit.routes.branches.below[found.donor, vocabulary.language]
+        chance = np.zeros(len(below))
+        for route in found.routes:
+            if route.links:
+                _, word, taken = self._posterior(route, route.links)
+                by_set = sums(vocabulary.set[word], taken, vocabulary.set.max() + 1)
+                chance += by_set[vocabulary.set] * (below | (not route.within))
+        return np.maximum(chance.clip(max=1), self._placed(found, found.donor, found.recipient))
 
     def _words(self, routes: list[Route]) -> Floats:
         return np.asarray(self._last @ np.sum([*map(self._gains, routes)], axis=0)).clip(0, 1)
 
-    def _placed(self, found: Found) -> Floats:
+    def _placed(self, found: Found, recipient: int, donor: int) -> Floats:
         """By the tree's own search, which also counts loans that replaced a cognate."""
         vocabulary, below = self.fit.routes.vocabulary, self.fit.routes.branches.below
         if not found.by_sets:
             return np.zeros(len(vocabulary.words))
-        offered = np.bincount(vocabulary.set, below[found.donor, vocabulary.language]) > 0
-        taken = below[found.recipient, vocabulary.language] & offered[vocabulary.set]
+        offered = np.bincount(vocabulary.set, below[donor, vocabulary.language]) > 0
+        taken = below[recipient, vocabulary.language] & offered[vocabulary.set]
         return np.asarray(taken * found.by_sets.carried[vocabulary.meaning])
 
-    def _witnesses(self, found: Found) -> csr_array:
-        return csr_array(self.fit.routes.branches.witnesses[[found.donor]])
+    def _witnesses(self, node: int) -> csr_array:
+        return csr_array(self.fit.routes.branches.witnesses[[node]])
 
     def _donors(self) -> csr_array:
         """Words by languages: the chance that the source is that language's word."""
@@ -115,7 +155,7 @@ class Verdicts:
         for one in self._named:
             if not (route := one.routes[-1]).links:
                 gains = csr_array(route.belief * self._gains(route)[:, None])
-                total += gains @ self._witnesses(one)
+                total += gains @ self._witnesses(one.donor)
         return csr_array(self._last @ total)
 
     def _contact(self, found: Found, words: csr_array) -> Contact:
@@ -147,7 +187,7 @@ class Verdicts:
         )
         shares = np.array([rate, low, high]) / kept.clip(0.25) / [recognised, 1, recognised]
         if found.by_sets:
-            shares = shares * (gains > 2) + [found.by_sets.share, *found.by_sets.interval]
+            shares = shares * found.coded_apart + [found.by_sets.share, *found.by_sets.interval]
         return np.asarray(shares)
 
 
