@@ -76,7 +76,7 @@ def account(
         fit = Fit(
             Routes(vocabulary.cut(family), Branches(history.tree, family, share), forms, lends)
         )
-        verdicts = Verdicts(fit, Search(fit, history.contacts).run())
+        verdicts = Verdicts(fit, Search(fit, history).run())
     keys = (word if words.is_coded else word._replace(cognates=()) for word in vocabulary.words)
     origins = dict(zip(keys, _origins(verdicts, vocabulary), strict=True))
     history = replace(history, contacts=verdicts.contacts)

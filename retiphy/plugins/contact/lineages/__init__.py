@@ -7,7 +7,7 @@ import numpy as np
 
 from retiphy import Context, NotApplicable, Tree, Wordlist
 from retiphy.plugins.contact.history import Contact, History
-from retiphy.plugins.contact.lineages.summary import Summary
+from retiphy.plugins.contact.lineages.summary import LEAST, Summary
 from retiphy.plugins.contact.meanings import distances, lacks_unique_words, tables_of
 from retiphy.toolkit import ENOUGH_PROBABILITY, Bools, on_edge, rooted
 from retiphy.toolkit.contacts import Chains
@@ -39,8 +39,11 @@ def find_history(words: Wordlist, context: Context, effort: float = 1) -> Histor
         if not (chains.has_budget and any(map(_is_in_doubt, contacts))):
             break
     most = MOST_IF_CROWDED if chains.heat < CROWDED else 1
-    cautious = tuple(_discounted(one, most) for one in contacts)
-    return History(summary.tree, cautious, tuple(named), chains.heat, chains.detectable_share)
+    cautious = tuple(_discounted(one, most) for one in contacts if one.support - one.error > LEAST)
+    crowd = len(summary.readings.draw) / summary.readings.draws
+    return History(
+        summary.tree, cautious, tuple(named), chains.heat, crowd, chains.detectable_share
+    )
 
 
 def _first_tree(tables: Sequence[Bools], taxa: tuple[str, ...], outgroup: list[str]) -> Tree:

@@ -50,7 +50,7 @@ class Branches:
         """Relatives so far apart that a loan between them stands out in its set."""
         sisters = self.tree.parent[:, None] == self.tree.parent
         share = np.maximum(1 - self.differ, self.witnesses @ self._share @ self.witnesses.T)
-        return np.asarray(self.related & ~sisters & (share < PARAMETERS.rem))
+        return np.asarray(self.related & ~sisters & (share < PARAMETERS.close))
 
     @cached_property
     def witnesses(self) -> Floats:
@@ -77,15 +77,19 @@ class Branches:
     def recency(self) -> Floats:
         return np.asarray(np.exp(-self.height / PARAMETERS.recent))
 
+    @cached_property
+    def nearness(self) -> Floats:
+        """Nodes by languages. It is 0 between strangers."""
+        nearness = np.exp(-self.distance / PARAMETERS.near) * self.related
+        return np.asarray(nearness[:, : self.languages])
+
     def others(self, *, related: bool, near: bool = False) -> Floats:
         """Nodes by languages: its relatives or its strangers, with weights that sum to 1.
 
         They go by nearness, or else so that a group of dialects counts as one language.
         """
         chosen = (self.related[:, : self.languages] == related) & ~self.below & self.real[:, None]
-        nearness = np.exp(-self.distance[:, : self.languages] / PARAMETERS.near)
-        crowd = (nearness * self.related[:, : self.languages])[: self.languages].sum(axis=0)
-        weights = chosen * (nearness if near else 1 / crowd)
+        weights = chosen * (self.nearness if near else 1 / self.nearness[: self.languages].sum(0))
         return np.asarray(weights / weights.sum(axis=1, keepdims=True).clip(1e-300))
 
     @cached_property
@@ -94,9 +98,6 @@ class Branches:
         within = (self.overlap > 0) & np.tri(self.count, dtype=np.bool_) & self.real[:, None]
         within &= (self.below.sum(axis=1) <= _LARGEST_AREA)[:, None]
         since = within * self.length / (self.height + self.length).clip(1e-9)[:, None]
-        if PARAMETERS.whole:
-            stems = np.flatnonzero(self.is_stem)
-            since[stems] = self.related[stems] * np.where(self.is_stem, 1, self.length) / (1 + self.height[stems, None])
         return np.array([np.diag(self.real), since])
 
     @cached_property
@@ -113,6 +114,6 @@ class Branches:
         weights *= np.where(self.is_stem, 1, self.length + PARAMETERS.near / 2)[:, None]
         # Loans into all of a family are the background, against which its parts stand out.
         weights[1, : self.languages] = 0
-        weights[1, self.is_stem] *= PARAMETERS.whole
+        weights[1, self.is_stem] = 0
         weights[1] *= self.spreads[1].any(axis=1)[:, None]
         return np.asarray(weights / max(weights.sum(), 1e-300))

@@ -14,7 +14,8 @@ from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.vocabulary import Vocabulary
 from retiphy.toolkit import Bools, Floats, Ints
 
-# Relatives share at least this much, and their shared words are not so much more alike than that.
+# Automatic sets join this much by chance. Relatives' words are not so much more alike than the
+# share that they have in common.
 _LEAST_SHARE, _TOO_ALIKE = 0.05, 0.3
 # From this share, the sets that a person made show kinship however alike the words are.
 _CODED_SHARE = 0.2
@@ -40,11 +41,11 @@ def find_families(
             same = bool(set(names[one]) & set(names[other]))
             if same or automatic:
                 return same
-        elif common >= _LEAST_SHARE:
+        elif common >= _LEAST_SHARE * automatic:
             likeness = one @ alike @ other / np.maximum(one @ measured @ other, 1)
             if common >= min(likeness - _TOO_ALIKE, 1 if automatic else _CODED_SHARE):
                 return True
-        return common >= _LEAST_SHARE and _stability(vocabulary, family, one, other) > _SIGNIFICANT
+        return _stability(vocabulary, family, one, other) > _SIGNIFICANT
 
     refused: set[bytes] = set()
     while True:
@@ -129,4 +130,5 @@ def joined(
         parent[[top, root]], top = node, node
     largest = max(histories, key=lambda history: len(history.tree.taxa))
     tree = Tree(parent, length, support, rooted=True, taxa=taxa)
-    return replace(largest, tree=tree, contacts=tuple(contacts), meanings=meanings)
+    crowd = sum(history.crowd for history in histories)
+    return replace(largest, tree=tree, contacts=tuple(contacts), meanings=meanings, crowd=crowd)

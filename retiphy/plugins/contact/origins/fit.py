@@ -9,7 +9,7 @@ from retiphy.toolkit import Floats, Ints
 # The weight of a gain that nothing explains, beside that of a new word.
 _UNEXPLAINED = 1e-5
 # A background route brings at most this many gains for each replacement.
-_GREATEST_RATE = 0.4
+_GREATEST_RATE = 0.1
 
 
 def sums(groups: Ints, weights: Floats, count: int) -> Floats:
@@ -33,6 +33,12 @@ class Fit:
         # By cell, the probability that the one set copies the other.
         self._copies = np.zeros(routes.ancestry.count)
         self.infer()
+
+    def gained(self) -> Floats:
+        return np.asarray(self.gain * self.slopes.gain + self.origin * self.slopes.origin)
+
+    def present(self) -> Floats:
+        return np.asarray(self.gained() + self.routes.keep * self.slopes.keep)
 
     def infer(self) -> None:
         sites, routes, every = self.sites, self.routes, self.background + self.contacts
@@ -83,7 +89,7 @@ class Fit:
         for _ in range(steps):
             for route, usual in zip(self.background * background, self._priors, strict=False):
                 rate = (route.rate * self.gains(route).sum() + 1) / (route.exposure + 1 / usual)
-                route.rate = min(rate, PARAMETERS.cap)
+                route.rate = min(rate, _GREATEST_RATE)
             one, other = self.background[:2]
             one.rate = other.rate = (one.rate + other.rate) / 2
             for route in self.contacts:

@@ -41,7 +41,6 @@ class Forms:
         """One less the normalised edit distance; NaN for a word without sounds."""
         texts, spoken = self.texts[words], self.length[words] > 0
         found = cdist(texts, texts, scorer=normalized_similarity)
-        found += PARAMETERS.broad * (cdist(self.outlines[words], self.outlines[words], scorer=normalized_similarity) - found)
         return np.where(np.outer(spoken, spoken), found, np.nan)
 
 

@@ -10,11 +10,14 @@ from retiphy.plugins.contact.origins.fit import Fit
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.routes import Route, Routes
 from retiphy.plugins.contact.origins.scan import log_bayes_factor
+from retiphy.toolkit import Floats
 
 # All are log odds. The likeness of words can seem to give this much where there was no contact.
 _SLACK = 4.0
 # How far the forms can move a contact that the sets have shown.
 _AGAINST, _FOR = -4.0, 2.0
+# A contact's sets and forms together give this much, which is about what its prior takes.
+_EXPECTED = 9.0
 # The prior of loans coded apart, in such a contact.
 _APART = -2.0
 _LEAST_CARRIED = 0.15
@@ -24,8 +27,8 @@ _LEAST_CARRIED = 0.15
 class Found:
     recipient: int
     donor: int
-    # Whether loans went to the clade's members at any time, rather than to their ancestor.
-    spread: int = 0
+    # Each branch's part in the loans, which went to the ancestor or to its clade at any time.
+    reach: Floats
     support: float = 1.0
     reversed: float = 0.0
     log_odds: float = 0.0
@@ -44,9 +47,9 @@ def hear_forms(fit: Fit, found: Found) -> None:
     if not routes.has_forms or not found.routes[-1].within:
         return
     striking, _, shared = found.routes
-    spread = routes.branches.spreads[found.spread, found.recipient]
-    plain = routes.contact(spread, found.donor, routes.shared, plain=True)
-    too_alike = log_bayes_factor(fit, shared, shared) - log_bayes_factor(fit, plain, shared)
+    plain = routes.contact(found.reach, found.donor, routes.shared, plain=True)
+    together = log_bayes_factor(fit, shared, shared)
+    too_alike = together - log_bayes_factor(fit, plain, shared)
     apart = log_bayes_factor(fit, striking, striking)
     onward = logit(np.clip(1 - found.reversed / max(found.support, 1e-9), 1e-9, 1 - 1e-9))
     before = onward
@@ -55,12 +58,15 @@ def hear_forms(fit: Fit, found: Found) -> None:
         if routes.vocabulary.doubtful.all():
             odds = min(odds, 0) + too_alike - _SLACK
         else:
-            odds += np.clip(too_alike - np.clip(too_alike, -_SLACK, _SLACK), _AGAINST, _FOR)
+            odds += np.clip(min(together - _EXPECTED, too_alike + _SLACK), _AGAINST, 0)
+            # Close relatives are also alike because they are spelled or transcribed alike.
+            if routes.branches.remote[found.recipient, found.donor]:
+                odds += np.clip(too_alike - _SLACK, 0, _FOR)
         found.support = float(expit(odds + np.logaddexp(0, apart + _APART)))
         found.coded_apart = bool(apart + _APART > 0)
         onward += PARAMETERS.temper * _onward(routes, by_sets)
     else:
-        found.support = min(found.support, float(expit(max(too_alike - _SLACK, apart))))
+        found.support = min(found.support, float(expit(max(too_alike - _SLACK / 2, apart))))
     found.reversed = found.support * float(expit(-max(onward, min(before, 0))))
 
 

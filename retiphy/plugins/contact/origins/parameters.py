@@ -6,12 +6,15 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Parameters:
     # Languages that share this much of their sets are close relatives, whatever else is true.
+    # Between those that share less, a loan stands out in its set.
     close: float = 0.4
     # Lengths, in replacements a meaning: the least of a branch, the reach of a neighbourhood,
     # and the age at which a loan that belongs to no contact can no longer be told.
     least_length: float = 0.005
     near: float = 0.1
     recent: float = 0.2
+    # Fitting a loan to the borrower's sounds changes it as much as this length would.
+    adapted: float = 0.2
     # How far apart in time two lineages in contact may seem, as a share of the tree's height.
     blur: float = 0.15
     # The weights of two views of a pair of forms: as cognates, and by edit distance.
@@ -24,7 +27,7 @@ class Parameters:
     temper: float = 0.5
     sway: float = 0.4
     # The prior share of loans among new words.
-    outside: float = 0.1
+    outside: float = 0.05
     # A stranger's loans whose source is not in the list, for each one whose source is.
     unlisted: float = 0.5
     # How many observations a prior is worth: that of a rate, and that of a sound.
@@ -33,21 +36,14 @@ class Parameters:
     # The shares that a contact may have, with a prior that is even on a log scale.
     least_share: float = 0.01
     greatest_share: float = 0.6
-    # The prior odds of a first contact. Each one found adds as much again.
+    # The prior odds of a first contact. Each further one adds as much again, and this much more
+    # that goes to its own donor.
     contact_odds: float = 0.5
-    b5: float = 0
-    hub: float = 0.5
-    power: float = 2
-    mid: float = 1
-    habit: float = 0
-    cap: float = 0.4
-    old: float = 0
-    rem: float = 0.4
-    adapt: float = 0
-    broad: float = 0
-    whole: float = 0
-    b8: float = 0
-    scanfaint: float = 0
+    same_donor: float = 0.5
+    # The power of a contact's posterior over places, in sharing its loans among them.
+    place: float = 0.4
+    # The power of a meaning's pace, in how readily a contact takes it.
+    readiness: float = 0.5
 
 
 PARAMETERS = Parameters()

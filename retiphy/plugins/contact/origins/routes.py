@@ -1,7 +1,7 @@
 """The ways in which a branch can gain a set."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -36,6 +36,8 @@ class Route:
     belief: float = 1.0
     # The weights, word by word, where the route names donors.
     links: Links | None = None
+    # The probability that its gains and their sources are both from outside the list.
+    outside: float = 0.0
 
 
 class Routes:
@@ -48,6 +50,9 @@ class Routes:
         self.sites = sites = Sites(vocabulary, branches)
         self.ancestry = Ancestry(vocabulary.meaning_of_set)
         self.pace = _paces(vocabulary)
+        # A meaning whose word is often replaced is also borrowed more readily.
+        self.readiness = self.pace**PARAMETERS.readiness
+        self.readiness /= self.readiness.mean()
         keep = np.exp(-np.outer(self.pace, branches.length)) * branches.inherits
         unseen = sites.unseen(keep, vocabulary.recorded)
         self.beside = sites.lost_beside(keep, unseen)
@@ -96,21 +101,21 @@ class Routes:
         near = branches.others(related=True, near=True)
         far, abroad = branches.others(related=True), branches.others(related=False)
         recent, differ = branches.recency, branches.differ[:, : branches.languages]
-        recent = recent + PARAMETERS.old * (1 - recent)
-        kin, remote = 1 - (near * differ).sum(axis=1), far * differ**PARAMETERS.power
+        kin, remote = 1 - (near * differ).sum(axis=1), far * differ**2
         return [
             # A remote relative's set turns up, as a loan or not. These two keep equal rates.
-            self._diffuse(self.shared, remote, recent, True, 0.05, 1),
-            self._diffuse(plain, remote, recent, True, 0.05, 0),
+            self._diffuse(self.shared, remote, recent, True, 0.01, 1),
+            self._diffuse(plain, remote, recent, True, 0.01, 0),
             # A set turns up again by parallel change, or from an old synonym.
             self._diffuse(plain, near, kin, True, 0.1, 0),
-            self._diffuse(plain, far * (1 - differ)**PARAMETERS.mid, kin, True, 0.1, 0),
-            self._diffuse(plain, remote, 1 - recent, True, 0.1, 0),
-            # Words look alike as derivatives, as missed cognates, or by a common shape.
-            self._diffuse(self._apart, near, kin, False, 0.02, 0),
+            self._diffuse(plain, far * (1 - differ) ** 6, kin, True, 0.02, 0),
+            self._diffuse(plain, remote, 1 - recent, True, 0.02, 0),
+            # Near relatives' lookalikes are derivatives, or else loans from one outside source.
+            self._diffuse(self._apart, near, kin**3, False, 0.02, 0, outside=0.5),
+            # Words look alike as missed cognates, or by a common shape.
             self._diffuse(self._missed, near, 1, False, 0.1, 0),
             self._diffuse(self.faint, far, 1, False, 0.01, 0),
-            self._diffuse(self.faint, abroad, 1, False, 0.01, PARAMETERS.b8),
+            self._diffuse(self.faint, abroad, 1, False, 0.01, 0),
             # Stray loans.
             self._diffuse(self.striking, far, recent, False, 0.01, 1),
             self._diffuse(self.striking, abroad, recent, False, 0.01, 1),
@@ -124,6 +129,7 @@ class Routes:
         within: bool,
         rate: float,
         belief: float,
+        outside: float = 0,
     ) -> Route:
         """`donors` is nodes by languages, and `age` a factor for each node."""
         branches, sites = self.branches, self.sites
@@ -136,7 +142,8 @@ class Routes:
         visible = donors * branches.differ[:, : branches.languages] if within else donors
         visible = visible.sum(axis=1) / donors.sum(axis=1).clip(1e-12)
         links = links.times(scale[links.site] * donors.astype(np.float32)[node, language])
-        return self._route(links, within, (chance * self.seen).sum(axis=0) @ visible, rate, belief)
+        route = self._route(links, within, (chance * self.seen).sum(axis=0) @ visible, rate, belief)
+        return replace(route, outside=outside * self.lends.all())
 
     def contact(self, spread: Floats, donor: int, links: Links, *, plain: bool = False) -> Route:
         """Loans from one branch, into each branch as far as `spread` says."""
@@ -149,10 +156,12 @@ class Routes:
         witnesses = self.branches.witnesses[donor]
         mass = self.vocabulary.recorded @ witnesses
         weight = witnesses[self.vocabulary.language[links.word]] * spread[sites.node[links.site]]
-        weight /= mass.clip(1e-12)[sites.meaning[links.site]]
+        weight *= (self.readiness / mass.clip(1e-12))[sites.meaning[links.site]]
         visible = spread * self.branches.differ[donor] if within else spread
         links = (links.plain() if plain else links).times(weight)
-        return self._route(links, within, self.seen @ visible @ (mass > 0), 0.05, 1)
+        return self._route(
+            links, within, self.seen @ visible @ (self.readiness * (mass > 0)), 0.05, 1
+        )
 
     def unlisted(self, spread: Floats, donor: int) -> Route:
         """Loans of words that the list does not have, known only by the donor's sounds.

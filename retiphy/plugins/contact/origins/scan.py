@@ -27,12 +27,14 @@ class Scan:
         vocabulary, branches = routes.vocabulary, routes.branches
         mass = vocabulary.recorded @ branches.witnesses.T
         speaks = csr_array(branches.witnesses.T)[vocabulary.language].tocoo()
-        whole = vocabulary.synonyms[speaks.row] * mass[vocabulary.meaning[speaks.row], speaks.col]
+        meaning = vocabulary.meaning[speaks.row]
+        whole = vocabulary.synonyms[speaks.row] * mass[meaning, speaks.col]
         # Words by nodes: the chance that the node had this word.
         self._speaks = csr_array((speaks.data / whole, (speaks.row, speaks.col)), speaks.shape)
         self._speaks.data[self._speaks.data < _NEGLIGIBLE / 4] = 0
+        self._speaks = csr_array(self._speaks * routes.readiness[vocabulary.meaning, None])
         self._speaks.eliminate_zeros()
-        self._exposure = branches.spreads @ (routes.seen.T @ (mass > 0))
+        self._exposure = branches.spreads @ (routes.seen.T * routes.readiness @ (mass > 0))
         self._spread = csr_array(branches.spreads[1])
         shared = routes.shared
         remote = branches.remote[routes.sites.node[shared.site], vocabulary.language[shared.word]]

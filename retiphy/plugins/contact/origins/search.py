@@ -1,33 +1,32 @@
 """The contacts that the list needs: those that its sets have shown, and those that its forms do."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.special import logsumexp
 
-from retiphy.plugins.contact.history import Contact
+from retiphy.plugins.contact.history import History
 from retiphy.plugins.contact.origins.fit import Fit
 from retiphy.plugins.contact.origins.hearing import Found, hear_forms
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.scan import Scan
-from retiphy.toolkit import SAME_RECIPIENT, Bools, Floats
+from retiphy.toolkit import SAME_RECIPIENT, Bools, Floats, Ints
 
 _ROUNDS = 6
 # The log odds that are worth a look, and the support that is worth keeping.
 _WORTH_A_LOOK, _KEPT = -1.0, 0.15
-_READINGS = 200
+_READINGS, _FAINTEST_REACH = 200, 0.02
 # Sounds alone prove little, so they claim at most this part of a branch's new words.
 _MOST_UNLISTED = 0.2
 
 
 class Search:
-    def __init__(self, fit: Fit, by_sets: Sequence[Contact]) -> None:
+    def __init__(self, fit: Fit, history: History) -> None:
         self.fit, self.routes, self.branches = fit, fit.routes, fit.routes.branches
         self.found: list[Found] = []
-        lends = self.branches.below @ self.routes.lends
+        self._crowd = history.crowd
+        lends, alone = self.branches.below @ self.routes.lends, self.branches.spreads[0]
         self._by_sets = [
-            Found(one.recipient, one.donor, support=one.support, by_sets=one)
-            for one in sorted(by_sets, key=lambda one: -one.support)
+            Found(one.recipient, one.donor, alone[one.recipient], one.support, by_sets=one)
+            for one in sorted(history.contacts, key=lambda one: -one.support)
             if self.routes.borrows[one.recipient] and lends[one.donor]
         ]
 
@@ -58,14 +57,11 @@ class Search:
         self._settle()
         return sorted(self.found, key=lambda found: -found.support)
 
-    def _spread(self, found: Found) -> Floats:
-        return np.asarray(self.branches.spreads[found.spread, found.recipient])
-
     def _adopt(self, found: Found) -> None:
         routes = self.routes
         kinds = [routes.striking, routes.faint]
         kinds += [routes.shared] * int(self.branches.related[found.recipient, found.donor])
-        found.routes = [routes.contact(self._spread(found), found.donor, links) for links in kinds]
+        found.routes = [routes.contact(found.reach, found.donor, links) for links in kinds]
         self.found.append(found)
         self.fit.contacts += found.routes
 
@@ -75,11 +71,11 @@ class Search:
 
     def _log_odds(self, scan: Scan, recipients: Bools) -> tuple[Floats, Floats]:
         """Recipients by donors: the odds of one more contact, and its likelier spread."""
-        logs, prior = scan.log_odds(recipients), np.ones(self.branches.count)
+        logs, prior = scan.log_odds(recipients), np.full(self.branches.count, 1 + self._crowd)
         # Each contact makes another likelier, above all from the same donor.
         for found in self.found:
             like = self.branches.overlap[found.donor] * self.branches.real
-            prior += found.support * (1 + PARAMETERS.hub * like / like.mean())
+            prior += found.support * (1 + PARAMETERS.same_donor * like / like.mean())
         odds = np.logaddexp(*logs) + np.log(PARAMETERS.contact_odds * prior)
         for found in self.found:
             odds[found.recipient, found.donor] = -np.inf
@@ -106,14 +102,20 @@ class Search:
         """Much weaker contacts wait for a round, as the strong ones may explain them."""
         (odds, spread), before = self._log_odds(scan, self.branches.real), len(self.found)
         # A clade waits too, if its parts do better with contacts of their own.
-        merit = odds.max(axis=1).clip(0)
+        merit, waits = odds.max(axis=1).clip(0), []
         for node, children in enumerate(self.branches.tree.children):
             if merit[children].sum() > merit[node]:
                 merit[node], odds[node] = merit[children].sum(), -np.inf
+                waits.append(node)
+        # The parts then count together, against a contact that runs the other way.
+        for node in reversed(waits):
+            merit[self.branches.tree.children[node]] = merit[node]
         bar = max(_WORTH_A_LOOK, odds.max() / 5)
-        while (best := float(odds.max())) > bar:
-            recipient, donor = divmod(int(odds.argmax()), len(odds))
-            found = Found(recipient, donor, int(spread[recipient, donor]), log_odds=best)
+        while (best := odds.max(axis=1)).max() > bar:
+            recipient = int(np.where(best > bar, merit.clip(max=2 * best) + best, -np.inf).argmax())
+            donor = int(odds[recipient].argmax())
+            reach = self.branches.spreads[spread[recipient, donor], recipient]
+            found = Found(recipient, donor, reach, log_odds=float(best[recipient]))
             odds[self._rivals(found)] = -np.inf
             self._adopt(found)
         return len(self.found) > before
@@ -143,8 +145,7 @@ class Search:
             for found in batch:
                 others = [other.recipient for other in batch if other is not found]
                 taken = self.branches.overlap[others].any(axis=0)
-                again = self._weigh(found, np.where(taken[:, None], -np.inf, odds))
-                again.spread = int(spread[again.recipient, again.donor])
+                again = self._weigh(found, np.where(taken[:, None], -np.inf, odds), spread)
                 odds[again.recipient, again.donor] = -np.inf
                 if again.support > _KEPT:
                     self._adopt(again)
@@ -154,7 +155,7 @@ class Search:
             self._drop(found)
         return before != {(found.recipient, found.donor) for found in self.found}
 
-    def _weigh(self, found: Found, odds: Floats) -> Found:
+    def _weigh(self, found: Found, odds: Floats, spread: Ints) -> Found:
         """Of the readings near a contact, the one with most probability in and around it."""
         overlap = self.branches.overlap
         near = np.outer(overlap[found.recipient] > 0, overlap[found.donor] > 0)
@@ -166,10 +167,18 @@ class Search:
         same, like = overlap >= SAME_RECIPIENT, overlap > 0
         direct = same[np.ix_(r, r)] & like[np.ix_(d, d)]
         turned = same[np.ix_(r, d)] & like[np.ix_(d, r)] | like[np.ix_(r, d)] & same[np.ix_(d, r)]
-        merit = (direct | turned) @ chance + direct @ chance + chance / 2
-        best = int((merit * (chance >= 1e-3 * chance[0])).argmax())
-        support, onward = float((direct | turned)[best] @ chance), float(direct[best] @ chance)
-        return Found(int(r[best]), int(d[best]), 0, support, max(support - onward, 0), total)
+        # The model is surer of a contact's place than real lists bear out.
+        wide = chance**PARAMETERS.place * (chance >= 1e-6 * chance[0])
+        merit = (direct | turned) @ wide + direct @ wide + wide / 2
+        best = int((merit * (chance >= 0.01 * chance[0])).argmax())
+        # Loans into a part of the recipient, or into a clade around it, bear it out too.
+        onward = like[r[best], r] & like[d[best], d]
+        reach = (wide * onward) @ self.branches.spreads[spread[r, d], r] / (wide @ onward + 1e-300)
+        support = float((onward | turned[best]) @ chance)
+        reversed_ = max(support - float(onward @ chance), 0)
+        reach *= (reach > _FAINTEST_REACH) & (overlap[d[best]] == 0)
+        reach[r[best]] = max(reach[r[best]], _FAINTEST_REACH)
+        return Found(int(r[best]), int(d[best]), reach, support, reversed_, total)
 
     def _settle(self) -> None:
         """The last rates, with each contact's gains believed as far as the contact is."""
@@ -181,7 +190,7 @@ class Search:
                 continue
             if self.branches.differ[found.recipient, found.donor] > 1 - PARAMETERS.close:
                 rate = PARAMETERS.unlisted * sum(route.rate for route in found.routes[:2])
-                rates = np.minimum(rate * self._spread(found), _MOST_UNLISTED * self.fit.novelty)
+                rates = np.minimum(rate * found.reach, _MOST_UNLISTED * self.fit.novelty)
                 found.routes.append(self.routes.unlisted(rates, found.donor))
                 self.fit.contacts.append(found.routes[-1])
             for route in found.routes:

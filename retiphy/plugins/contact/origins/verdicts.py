@@ -8,12 +8,11 @@ from retiphy.plugins.contact.history import OUTSIDE, Contact
 from retiphy.plugins.contact.origins.fit import Fit, sums
 from retiphy.plugins.contact.origins.hearing import Found
 from retiphy.plugins.contact.origins.links import Links
-from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.routes import Route
 from retiphy.plugins.contact.origins.scan import log_bayes_factor
 from retiphy.toolkit import Floats
 
-# Of the words that two borrowers from one absent source share, this part is alike for other reasons.
+# This part of what two borrowers from one absent source share is alike for other reasons.
 _OTHERWISE = 0.1
 # The log odds that show such a source.
 _SURELY_OUTSIDE = 3.0
@@ -21,7 +20,6 @@ _SURELY_OUTSIDE = 3.0
 _STEPS = 3
 
 
-import os; DEBUG=os.environ.get('D')
 class Verdicts:
     """A word is a loan if the last gain of its set on the way to it was one."""
 
@@ -37,9 +35,11 @@ class Verdicts:
         for one in self._foreign:
             from_outside += one.support * sum(map(self._gains, one.routes))
         self._routes = fit.background + [route for one in self._named for route in one.routes]
-        from_outside += PARAMETERS.b5 * self._gains(fit.background[5])
+        from_outside += sum(route.outside * self._gains(route) for route in fit.background)
         lent = [route.belief * self._gains(route) for route in self._routes]
-        origins = [gains for gains, route in zip(lent, self._routes, strict=True) if not route.within]
+        origins = [
+            gains for gains, route in zip(lent, self._routes, strict=True) if not route.within
+        ]
         self.outside = (self._last @ (from_outside + self._echoes(from_outside))).clip(0, 1)
         inside = sum(lent) + self._echoes(np.sum(origins, axis=0))
         self.probability = (self._last @ inside + self.outside).clip(0, 1)
@@ -99,21 +99,21 @@ class Verdicts:
         """For each word, how much likelier it is to be a loan than the donor's usual word."""
         vocabulary, branches = self.fit.routes.vocabulary, self.fit.routes.branches
         # Only the words that the recipient would not have had anyway could be seen as loans.
-        near = branches.others(related=True, near=True)[found.recipient, vocabulary.language]
-        had = np.bincount(vocabulary.set, near).clip(max=1)[vocabulary.set]
+        had = self._had(branches.others(related=True, near=True)[found.recipient])[vocabulary.set]
         offered = branches.witnesses[found.donor, vocabulary.language] * (1 - had) + 1e-12
-        return np.asarray(_OTHERWISE + (1 - _OTHERWISE) * borrowed.clip(0) / max(offered @ borrowed / offered.sum(), 1e-9))
+        usual = max(offered @ borrowed / offered.sum(), 1e-9)
+        return np.asarray(_OTHERWISE + (1 - _OTHERWISE) * borrowed.clip(0) / usual)
 
     def _is_from_outside(self, found: Found, alien: Floats) -> bool:
         """Whether the words are loans in the donor too, so that both must have taken them."""
         fit, routes, direct = self.fit, self.fit.routes, found.routes[0]
         if found.by_sets or not routes.lends.all():
             return False
-        spread = routes.branches.spreads[found.spread, found.recipient]
-        both = routes.contact(spread, found.donor, routes.striking.times(alien[routes.striking.word]))
-        if DEBUG: print("   out?", found.recipient, found.donor, round(log_bayes_factor(fit, both, direct),1), round(log_bayes_factor(fit, direct, direct),1))
-        odds = log_bayes_factor(fit, both, direct) - log_bayes_factor(fit, direct, direct)
-        return odds > _SURELY_OUTSIDE
+        both = routes.contact(
+            found.reach, found.donor, routes.striking.times(alien[routes.striking.word])
+        )
+        plain = log_bayes_factor(fit, direct, direct)
+        return log_bayes_factor(fit, both, direct) > plain + max(_SURELY_OUTSIDE, plain / 4)
 
     def _sources(self, found: Found) -> Floats:
         """For each word, the chance that the contact took it."""
@@ -131,13 +131,21 @@ class Verdicts:
         return np.asarray(self._last @ np.sum([*map(self._gains, routes)], axis=0)).clip(0, 1)
 
     def _placed(self, found: Found, recipient: int, donor: int) -> Floats:
-        """By the tree's own search, which also counts loans that replaced a cognate."""
-        vocabulary, below = self.fit.routes.vocabulary, self.fit.routes.branches.below
+        """By the tree's own search, the words that the recipient would not have had anyway."""
+        vocabulary, branches = self.fit.routes.vocabulary, self.fit.routes.branches
         if not found.by_sets:
             return np.zeros(len(vocabulary.words))
-        offered = np.bincount(vocabulary.set, below[donor, vocabulary.language]) > 0
-        taken = below[recipient, vocabulary.language] & offered[vocabulary.set]
-        return np.asarray(taken * found.by_sets.carried[vocabulary.meaning])
+        takes, gives = branches.below[[recipient, donor]]
+        own_line = branches.nearness[recipient] * ~takes * ~gives
+        offered = np.bincount(vocabulary.set, gives[vocabulary.language]) > 0
+        new = offered * (1 - self._had(own_line / own_line.sum().clip(1e-300)))
+        carried = found.by_sets.carried[vocabulary.meaning]
+        return np.asarray(takes[vocabulary.language] * new[vocabulary.set] * carried)
+
+    def _had(self, weights: Floats) -> Floats:
+        """By set, the weight of the languages that have it."""
+        vocabulary = self.fit.routes.vocabulary
+        return np.bincount(vocabulary.set, weights[vocabulary.language]).clip(max=1)
 
     def _witnesses(self, node: int) -> csr_array:
         return csr_array(self.fit.routes.branches.witnesses[[node]])
@@ -164,7 +172,8 @@ class Verdicts:
         np.maximum.at(carried, vocabulary.meaning[words.indices], words.data)
         share, low, high = self._share(found).clip(0, 1).tolist()
         ends = found.recipient, OUTSIDE if found in self._foreign else found.donor
-        return Contact(*ends, min(found.support, 1), found.reversed, share, (low, high), carried)
+        support, error = min(found.support, 1), found.by_sets.error if found.by_sets else 0.0
+        return Contact(*ends, support, found.reversed, share, (low, high), carried, error)
 
     def _share(self, found: Found) -> Floats:
         """The share and its interval. Some loans have been lost since, or their sources have."""
@@ -191,15 +200,9 @@ class Verdicts:
         return np.asarray(shares)
 
 
-def _gained(fit: Fit) -> Floats:
-    return np.asarray(fit.gain * fit.slopes.gain + fit.origin * fit.slopes.origin)
-
-
 def _last_gains(fit: Fit) -> csr_array:
     """Words by sites: the chance that a gain at the site, if there is one, brought the word."""
-    sites, slopes = fit.sites, fit.slopes
-    gained = _gained(fit)
-    present = (gained + fit.routes.keep * slopes.keep).clip(1e-300)
+    sites, gained, present = fit.sites, fit.gained(), fit.present().clip(1e-300)
     word, site = np.arange(len(sites.of_word)), sites.of_word
     share, parts = np.ones(len(word)), []
     while len(word):

@@ -75,6 +75,7 @@ class Wear:
 
         path, near = distance + branches.height[node], np.exp(-distance / PARAMETERS.near) + 1e-100
         inherited = np.bincount(site, near * likelihood(path))[site] / np.bincount(site, near)[site]
-        ages = (branches.height + moment * branches.length for moment in _MOMENTS)
-        lent = np.mean([likelihood(np.minimum(path, 2 * age[node] + a)) for age in ages for a in (0, PARAMETERS.adapt)], axis=0)
+        since = [2 * (branches.height + moment * branches.length)[node] for moment in _MOMENTS]
+        paths = (time + change for time in since for change in (0, PARAMETERS.adapted))
+        lent = np.mean([likelihood(np.minimum(path, short)) for short in paths], axis=0)
         return np.asarray(lent / inherited)
