@@ -77,6 +77,11 @@ def account(
             Routes(vocabulary.cut(family), Branches(history.tree, family, share), forms, lends)
         )
         verdicts = Verdicts(fit, Search(fit, history).run())
+    if fit.routes.splits_cognates and words.is_coded:
+        context.note(
+            "The coding often parts words that close relatives have alike, so lookalikes in "
+            "different sets count as loans only between very distant languages."
+        )
     keys = (word if words.is_coded else word._replace(cognates=()) for word in vocabulary.words)
     origins = dict(zip(keys, _origins(verdicts, vocabulary), strict=True))
     history = replace(history, contacts=verdicts.contacts)

@@ -32,8 +32,8 @@ class Repeats:
         new = _by_class(chain, layout, layout.set_repeats(chain.words, expit(proposed)))
         chosen = (old + np.log(self.weights)[layout.kind].T + rng.gumbel(size=old.shape)).argmax(0)
         group, size = CLASSES * layout.kind + chosen, self.log_odds.size
-        gain = np.bincount(group, np.choose(chosen, new - old), size).reshape(2, -1)
-        gain = gain + _log_prior(proposed) - _log_prior(self.log_odds)
+        change = np.bincount(group, np.choose(chosen, new - old), size).reshape(2, -1)
+        gain = change + _log_prior(proposed) - _log_prior(self.log_odds)
         self.log_odds = np.where(gain > -rng.exponential(size=gain.shape), proposed, self.log_odds)
         counts = np.bincount(group, minlength=size).reshape(2, -1)
         self.weights = np.array([rng.dirichlet(row + 1) for row in counts])

@@ -1,7 +1,8 @@
 """One tree for all sampled histories."""
 
 from collections import defaultdict
-from statistics import fmean
+from itertools import accumulate
+from operator import or_
 
 import numpy as np
 
@@ -21,8 +22,9 @@ def consensus(draws: list[Draw], taxa: tuple[str, ...]) -> tuple[Tree, Floats]:
     for clade in sorted(seen, key=lambda clade: (-len(seen[clade]), clade)):
         if all(clade & other in (0, clade, other) for other in reversed(clades)):
             clades.append(clade)
+    clades = _resolved(clades)
     clades.sort(key=lambda clade: (clade.bit_count(), clade))
-    length, ages = np.array([[*map(fmean, zip(*seen[c], strict=True))] for c in clades]).T
+    length, ages = np.array([np.mean(seen[c] or [(0, 0)], axis=0) for c in clades]).T
     parents = np.full(len(clades), -1)
     for node, clade in enumerate(clades[:-1]):
         above = next(k for k in range(node + 1, len(clades)) if clades[k] & clade)
@@ -31,3 +33,13 @@ def consensus(draws: list[Draw], taxa: tuple[str, ...]) -> tuple[Tree, Floats]:
     support = np.array([len(seen[clade]) / len(draws) for clade in clades]).round(3)
     support[: len(taxa)] = support[-1] = length[-1] = np.nan
     return Tree(parents, length, support, rooted=True, taxa=taxa), ages
+
+
+def _resolved(clades: list[int]) -> list[int]:
+    """Where no sampled clade fits, the children of a node are joined in order."""
+    tops: list[int] = []
+    resolved = []
+    for clade in sorted(clades, key=lambda clade: (clade.bit_count(), clade)):
+        resolved += [*accumulate((top for top in tops if top & clade), or_)][1:] or [clade]
+        tops = [*(top for top in tops if not top & clade), clade]
+    return resolved

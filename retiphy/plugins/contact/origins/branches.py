@@ -16,7 +16,7 @@ class Branches:
     """A branch is known by the node below it. Nothing is inherited along a family's stem."""
 
     def __init__(self, tree: Tree, family_of_language: Ints, share: Floats) -> None:
-        self._share = share
+        self.share = share
         self.tree, self.count, self.languages = tree, len(tree.parent), len(tree.taxa)
         self.below: Bools = to_rows(tree.clusters, self.languages).astype(np.bool_)
         first = family_of_language[self.below.argmax(axis=1)]
@@ -49,7 +49,7 @@ class Branches:
     def remote(self) -> Bools:
         """Relatives so far apart that a loan between them stands out in its set."""
         sisters = self.tree.parent[:, None] == self.tree.parent
-        share = np.maximum(1 - self.differ, self.witnesses @ self._share @ self.witnesses.T)
+        share = np.maximum(1 - self.differ, self.witnesses @ self.share @ self.witnesses.T)
         return np.asarray(self.related & ~sisters & (share < PARAMETERS.close))
 
     @cached_property

@@ -92,7 +92,7 @@ def _stability(vocabulary: Vocabulary, family: Ints, one: Bools, other: Bools) -
     def pairs(labels: Ints) -> Floats:
         """By meaning, the pairs of words of one family that have the same label."""
         keys = np.unique(labels * len(family) + family[vocabulary.language], return_inverse=True)[1]
-        return np.bincount(vocabulary.meaning, np.bincount(keys)[keys] - 1.0)
+        return np.asarray(np.bincount(vocabulary.meaning, np.bincount(keys)[keys] - 1.0))
 
     meaning, related = vocabulary.meaning_of_set, pairs(vocabulary.meaning)
     few, many = (np.bincount(vocabulary.set, side[vocabulary.language]) for side in (one, other))

@@ -8,8 +8,6 @@ from retiphy.toolkit import Floats, Ints
 
 # The weight of a gain that nothing explains, beside that of a new word.
 _UNEXPLAINED = 1e-5
-# A background route brings at most this many gains for each replacement.
-_GREATEST_RATE = 0.1
 
 
 def sums(groups: Ints, weights: Floats, count: int) -> Floats:
@@ -89,7 +87,7 @@ class Fit:
         for _ in range(steps):
             for route, usual in zip(self.background * background, self._priors, strict=False):
                 rate = (route.rate * self.gains(route).sum() + 1) / (route.exposure + 1 / usual)
-                route.rate = min(rate, _GREATEST_RATE)
+                route.rate = min(rate, route.most)
             one, other = self.background[:2]
             one.rate = other.rate = (one.rate + other.rate) / 2
             for route in self.contacts:

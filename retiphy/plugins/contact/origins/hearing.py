@@ -14,12 +14,14 @@ from retiphy.toolkit import Floats
 
 # All are log odds. The likeness of words can seem to give this much where there was no contact.
 _SLACK = 4.0
-# How far the forms can move a contact that the sets have shown.
-_AGAINST, _FOR = -4.0, 2.0
+# The most that the forms can add to a contact that the sets have shown.
+_FOR = 4.0
 # A contact's sets and forms together give this much, which is about what its prior takes.
-_EXPECTED = 9.0
+_EXPECTED = 11.0
 # The prior of loans coded apart, in such a contact.
 _APART = -2.0
+# The chains' draws cannot show more support than this.
+_SUREST = 0.995
 _LEAST_CARRIED = 0.15
 
 
@@ -54,11 +56,11 @@ def hear_forms(fit: Fit, found: Found) -> None:
     onward = logit(np.clip(1 - found.reversed / max(found.support, 1e-9), 1e-9, 1 - 1e-9))
     before = onward
     if by_sets:
-        odds = float(logit(min(by_sets.support, 1 - 1e-4)))
+        odds = float(logit(min(by_sets.support, _SUREST)))
         if routes.vocabulary.doubtful.all():
             odds = min(odds, 0) + too_alike - _SLACK
         else:
-            odds += np.clip(min(together - _EXPECTED, too_alike + _SLACK), _AGAINST, 0)
+            odds += min(together - _EXPECTED, too_alike + _SLACK, 0)
             # Close relatives are also alike because they are spelled or transcribed alike.
             if routes.branches.remote[found.recipient, found.donor]:
                 odds += np.clip(too_alike - _SLACK, 0, _FOR)
@@ -66,7 +68,7 @@ def hear_forms(fit: Fit, found: Found) -> None:
         found.coded_apart = bool(apart + _APART > 0)
         onward += PARAMETERS.temper * _onward(routes, by_sets)
     else:
-        found.support = min(found.support, float(expit(max(too_alike - _SLACK / 2, apart))))
+        found.support = min(found.support, float(expit(max(too_alike - _SLACK, apart))))
     found.reversed = found.support * float(expit(-max(onward, min(before, 0))))
 
 

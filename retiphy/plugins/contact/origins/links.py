@@ -6,10 +6,14 @@ import numpy as np
 
 from retiphy.plugins.contact.origins.descent import Sites
 from retiphy.plugins.contact.origins.forms import FAINTEST, Forms, Lookalikes
+from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.phonotactics import Phonotactics
 from retiphy.plugins.contact.origins.vocabulary import Vocabulary
 from retiphy.plugins.contact.origins.wear import Wear
 from retiphy.toolkit import Bools, Floats, Ints
+
+# So few differing words say little about a coding.
+_FEW_WORDS = 50
 
 
 class Links(NamedTuple):
@@ -50,6 +54,18 @@ def find_links(
         site, word = np.nonzero(beyond & ~own & (ratio > FAINTEST))
         between.append(_links(site + start, word + words.start, ratio[site, word]))
     return _by_node(within, sites), _by_node(between, sites)
+
+
+def split_share(between: Links, vocabulary: Vocabulary, sites: Sites) -> float:
+    """How often words are alike, where a language and its closest relative share no set."""
+    branches, size = sites.branches, sites.branches.languages
+    share = branches.share * branches.related[:size, :size] * (1 - np.eye(size))
+    closest, close = share.argmax(axis=1), share.max(axis=1) > PARAMETERS.close
+    links = between.where((sites.node[between.site] < size) & (between.ratio > PARAMETERS.striking))
+    node, language = sites.node[links.site], vocabulary.language[links.word]
+    alike = (sites.meaning[links.site] * size + node)[close[node] & (closest[node] == language)]
+    differing = vocabulary.recorded.sum(axis=0) * (1 - share.max(axis=1))
+    return float(len(np.unique(alike)) / (differing @ close + _FEW_WORDS))
 
 
 def _links(site: Ints, word: Ints, ratio: Floats) -> Links:

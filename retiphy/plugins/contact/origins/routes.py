@@ -10,13 +10,15 @@ from retiphy.plugins.contact.origins.ancestry import Ancestry
 from retiphy.plugins.contact.origins.branches import Branches
 from retiphy.plugins.contact.origins.descent import Sites
 from retiphy.plugins.contact.origins.forms import Forms, Lookalikes
-from retiphy.plugins.contact.origins.links import Links, find_links
+from retiphy.plugins.contact.origins.links import Links, find_links, split_share
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.phonotactics import Phonotactics
 from retiphy.plugins.contact.origins.vocabulary import Vocabulary
 from retiphy.toolkit import Bools, Floats, Ints
 
 _NEGLIGIBLE = 1e-7
+# A coding with this `split_share` parts cognates, so only young words this far apart count.
+_MANY_SPLIT, _HARDLY_RELATED = 0.2, 0.93
 
 
 @dataclass(eq=False)
@@ -38,6 +40,8 @@ class Route:
     links: Links | None = None
     # The probability that its gains and their sources are both from outside the list.
     outside: float = 0.0
+    # The greatest rate of a background route, lest it explain away the contacts.
+    most: float = 0.1
 
 
 class Routes:
@@ -79,6 +83,11 @@ class Routes:
         doubtful &= branches.related[sites.node[between.site], vocabulary.language[between.word]]
         self._missed, self._apart = between.where(doubtful), between.where(~doubtful)
         self.shared, apart = self._allowed(self._within), self._allowed(self._apart)
+        self.splits_cognates = split_share(between, vocabulary, sites) > _MANY_SPLIT
+        if self.splits_cognates:
+            ends = sites.node[apart.site], vocabulary.language[apart.word]
+            recent = (branches.height < PARAMETERS.recent)[:, None] | ~branches.related
+            apart = apart.where((recent & (branches.differ > _HARDLY_RELATED))[ends])
         part = apart.ratio / (apart.ratio + PARAMETERS.striking)
         self.striking = apart.times(part / self.lookalikes.striking)
         self.faint = apart.times((1 - part) / self.lookalikes.faint)
@@ -102,6 +111,7 @@ class Routes:
         far, abroad = branches.others(related=True), branches.others(related=False)
         recent, differ = branches.recency, branches.differ[:, : branches.languages]
         kin, remote = 1 - (near * differ).sum(axis=1), far * differ**2
+        outside = 0.5 * self.lends.all()
         return [
             # A remote relative's set turns up, as a loan or not. These two keep equal rates.
             self._diffuse(self.shared, remote, recent, True, 0.01, 1),
@@ -111,9 +121,9 @@ class Routes:
             self._diffuse(plain, far * (1 - differ) ** 6, kin, True, 0.02, 0),
             self._diffuse(plain, remote, 1 - recent, True, 0.02, 0),
             # Near relatives' lookalikes are derivatives, or else loans from one outside source.
-            self._diffuse(self._apart, near, kin**3, False, 0.02, 0, outside=0.5),
+            replace(self._diffuse(self._apart, near, kin**3, False, 0.02, 0), outside=outside),
             # Words look alike as missed cognates, or by a common shape.
-            self._diffuse(self._missed, near, 1, False, 0.1, 0),
+            replace(self._diffuse(self._missed, near, 1, False, 0.1, 0), most=1),
             self._diffuse(self.faint, far, 1, False, 0.01, 0),
             self._diffuse(self.faint, abroad, 1, False, 0.01, 0),
             # Stray loans.
@@ -129,7 +139,6 @@ class Routes:
         within: bool,
         rate: float,
         belief: float,
-        outside: float = 0,
     ) -> Route:
         """`donors` is nodes by languages, and `age` a factor for each node."""
         branches, sites = self.branches, self.sites
@@ -142,8 +151,7 @@ class Routes:
         visible = donors * branches.differ[:, : branches.languages] if within else donors
         visible = visible.sum(axis=1) / donors.sum(axis=1).clip(1e-12)
         links = links.times(scale[links.site] * donors.astype(np.float32)[node, language])
-        route = self._route(links, within, (chance * self.seen).sum(axis=0) @ visible, rate, belief)
-        return replace(route, outside=outside * self.lends.all())
+        return self._route(links, within, (chance * self.seen).sum(axis=0) @ visible, rate, belief)
 
     def contact(self, spread: Floats, donor: int, links: Links, *, plain: bool = False) -> Route:
         """Loans from one branch, into each branch as far as `spread` says."""

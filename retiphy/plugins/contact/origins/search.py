@@ -8,11 +8,13 @@ from retiphy.plugins.contact.origins.fit import Fit
 from retiphy.plugins.contact.origins.hearing import Found, hear_forms
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
 from retiphy.plugins.contact.origins.scan import Scan
-from retiphy.toolkit import SAME_RECIPIENT, Bools, Floats, Ints
+from retiphy.toolkit import LIKE_PARENT, SAME_RECIPIENT, Bools, Floats, Ints
 
 _ROUNDS = 6
 # The log odds that are worth a look, and the support that is worth keeping.
 _WORTH_A_LOOK, _KEPT = -1.0, 0.15
+# The part of its log odds that counts for a contact's reverse.
+_TURNED = 0.75
 _READINGS, _FAINTEST_REACH = 200, 0.02
 # Sounds alone prove little, so they claim at most this part of a branch's new words.
 _MOST_UNLISTED = 0.2
@@ -69,7 +71,7 @@ class Search:
         self.found.remove(found)
         self.fit.contacts = [route for route in self.fit.contacts if route not in found.routes]
 
-    def _log_odds(self, scan: Scan, recipients: Bools) -> tuple[Floats, Floats]:
+    def _log_odds(self, scan: Scan, recipients: Bools) -> tuple[Floats, Ints]:
         """Recipients by donors: the odds of one more contact, and its likelier spread."""
         logs, prior = scan.log_odds(recipients), np.full(self.branches.count, 1 + self._crowd)
         # Each contact makes another likelier, above all from the same donor.
@@ -104,15 +106,17 @@ class Search:
         # A clade waits too, if its parts do better with contacts of their own.
         merit, waits = odds.max(axis=1).clip(0), []
         for node, children in enumerate(self.branches.tree.children):
-            if merit[children].sum() > merit[node]:
+            if self.branches.real[node] and merit[children].sum() > merit[node]:
                 merit[node], odds[node] = merit[children].sum(), -np.inf
                 waits.append(node)
         # The parts then count together, against a contact that runs the other way.
+        together = merit.copy()
         for node in reversed(waits):
-            merit[self.branches.tree.children[node]] = merit[node]
+            together[self.branches.tree.children[node]] = together[node]
+        boost = (together / merit.clip(1e-9)).clip(1, 2)
         bar = max(_WORTH_A_LOOK, odds.max() / 5)
         while (best := odds.max(axis=1)).max() > bar:
-            recipient = int(np.where(best > bar, merit.clip(max=2 * best) + best, -np.inf).argmax())
+            recipient = int(np.where(best > bar, boost * best, -np.inf).argmax())
             donor = int(odds[recipient].argmax())
             reach = self.branches.spreads[spread[recipient, donor], recipient]
             found = Found(recipient, donor, reach, log_odds=float(best[recipient]))
@@ -160,16 +164,18 @@ class Search:
         overlap = self.branches.overlap
         near = np.outer(overlap[found.recipient] > 0, overlap[found.donor] > 0)
         r, d = np.nonzero(near | near.T)
-        total = float(logsumexp(odds[r, d]))
-        chance = np.exp(odds[r, d] - np.logaddexp(0, total))
+        # Turned round, a contact could also claim the words of its neighbours.
+        logs = np.where(near[r, d], odds[r, d], np.minimum(odds[r, d], _TURNED * odds[r, d]))
+        total = float(logsumexp(logs))
+        chance = np.exp(logs - np.logaddexp(0, total))
         order = np.argsort(-chance, kind="stable")[:_READINGS]
         r, d, chance = r[order], d[order], chance[order]
         same, like = overlap >= SAME_RECIPIENT, overlap > 0
-        direct = same[np.ix_(r, r)] & like[np.ix_(d, d)]
+        direct = same[np.ix_(r, r)] & (overlap >= LIKE_PARENT)[np.ix_(d, d)]
         turned = same[np.ix_(r, d)] & like[np.ix_(d, r)] | like[np.ix_(r, d)] & same[np.ix_(d, r)]
         # The model is surer of a contact's place than real lists bear out.
         wide = chance**PARAMETERS.place * (chance >= 1e-6 * chance[0])
-        merit = (direct | turned) @ wide + direct @ wide + wide / 2
+        merit = 2 * direct @ wide + (turned & ~direct) @ wide / 2 + wide / 2
         best = int((merit * (chance >= 0.01 * chance[0])).argmax())
         # Loans into a part of the recipient, or into a clade around it, bear it out too.
         onward = like[r[best], r] & like[d[best], d]

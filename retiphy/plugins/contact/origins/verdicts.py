@@ -1,5 +1,8 @@
 """From the gains of sets to the histories of words, and to the words of events."""
 
+from functools import reduce
+from operator import add
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import gammaincinv
@@ -145,7 +148,7 @@ class Verdicts:
     def _had(self, weights: Floats) -> Floats:
         """By set, the weight of the languages that have it."""
         vocabulary = self.fit.routes.vocabulary
-        return np.bincount(vocabulary.set, weights[vocabulary.language]).clip(max=1)
+        return np.asarray(np.bincount(vocabulary.set, weights[vocabulary.language]).clip(max=1))
 
     def _witnesses(self, node: int) -> csr_array:
         return csr_array(self.fit.routes.branches.witnesses[[node]])
@@ -154,17 +157,17 @@ class Verdicts:
         """Words by languages: the chance that the source is that language's word."""
         routes, sites = self.fit.routes, self.fit.sites
         vocabulary, shape = routes.vocabulary, (sites.count, routes.branches.languages)
-        total: csr_array = csr_array(shape)
+        parts = [csr_array(shape)]
         for route in self._routes:
             if route.links:
                 links = self._posterior(route, route.links).times(route.belief)
                 site, word, chance = links.where(links.ratio > 1e-4)
-                total += csr_array((chance, (site, vocabulary.language[word])), shape)
+                parts.append(csr_array((chance, (site, vocabulary.language[word])), shape))
         for one in self._named:
             if not (route := one.routes[-1]).links:
                 gains = csr_array(route.belief * self._gains(route)[:, None])
-                total += gains @ self._witnesses(one.donor)
-        return csr_array(self._last @ total)
+                parts.append(gains @ self._witnesses(one.donor))
+        return csr_array(self._last @ reduce(add, parts))
 
     def _contact(self, found: Found, words: csr_array) -> Contact:
         vocabulary = self.fit.routes.vocabulary
