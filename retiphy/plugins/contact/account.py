@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from retiphy import Context, Tree, Word, Wordlist
+from retiphy.plugins.contact.chains import Chain, find_chains
 from retiphy.plugins.contact.history import Contact, History
 from retiphy.plugins.contact.lineages import find_history
 from retiphy.plugins.contact.origins.branches import Branches
@@ -39,6 +40,7 @@ class Origin(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Account:
     history: History
+    chains: list[Chain]
     # For each word of the input, in its order.
     origins: tuple[Origin, ...]
 
@@ -84,8 +86,8 @@ def account(
         )
     keys = (word if words.is_coded else word._replace(cognates=()) for word in vocabulary.words)
     origins = dict(zip(keys, _origins(verdicts, vocabulary), strict=True))
-    history = replace(history, contacts=verdicts.contacts)
-    return Account(history, tuple(origins[word] for word in given))
+    judged = replace(history, contacts=verdicts.contacts)
+    return Account(judged, find_chains(history), tuple(origins[word] for word in given))
 
 
 def _bare(word: Word, marked: bool) -> Word:
@@ -96,7 +98,7 @@ def _bare(word: Word, marked: bool) -> Word:
 
 def _family(words: Wordlist, taxa: tuple[str, ...], context: Context, effort: float) -> History:
     if len(taxa) == 1:
-        return History(Tree(np.array([-1]), taxa=taxa, rooted=True), (), ())
+        return History(Tree(np.array([-1]), taxa=taxa, rooted=True), (), (), np.zeros(1))
     return find_history(words.select(taxa), context, effort)
 
 

@@ -1,18 +1,16 @@
 """Dialect chains: groups of close relatives with so many contacts that none is an event."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from retiphy import Tree
-from retiphy.plugins.contact.history import OUTSIDE, Contact
-from retiphy.toolkit import members
+from retiphy.plugins.contact.history import OUTSIDE, Contact, History
+from retiphy.toolkit import ENOUGH_PROBABILITY, members
 
-# Varieties this close, in replacements a meaning, still share three words in five.
-_CLOSE = 0.5
-# A chain has this many links, whose supports sum to this much.
-_FEWEST_LINKS, _LEAST_SUPPORT = 3, 1.5
-_FAINTEST = 0.15
+# Varieties this close, in replacements a meaning, still share about half of their words.
+_CLOSE = 0.8
+# The sampled histories have this many contacts within a chain, though seldom the same ones.
+_FEWEST_CONTACTS = 4
 
 
 @dataclass(frozen=True)
@@ -20,6 +18,10 @@ class Chain:
     node: int
     # Strongest first.
     links: tuple[Contact, ...]
+
+    def absorbs(self, contact: Contact, tree: Tree) -> bool:
+        """Within a chain, only a supported contact is an event."""
+        return contact.support < ENOUGH_PROBABILITY and _is_within(contact, self.node, tree)
 
     def to_dict(self, tree: Tree) -> dict[str, Any]:
         def names(node: int) -> list[str]:
@@ -36,19 +38,23 @@ class Chain:
         return {"taxa": names(self.node), "links": links}
 
 
-def find_chains(tree: Tree, contacts: Sequence[Contact]) -> list[Chain]:
-    """Each is the smallest clade that holds the contacts within a group of close relatives."""
+def find_chains(history: History) -> list[Chain]:
+    """Each is the smallest clade that holds most of the contacts in a group of close relatives."""
+    tree, crowd = history.tree, history.crowd
     depths, chains, pending = tree.depths(), [], [tree.root]
-    inside = [one for one in contacts if one.donor != OUTSIDE and one.support > _FAINTEST]
-    ends = {one: tree.clusters[one.recipient] | tree.clusters[one.donor] for one in inside}
     while pending:
         node = pending.pop()
-        if 2 * (depths[list(members(tree.clusters[node]))].mean() - depths[node]) > _CLOSE:
-            pending += tree.children[node]
+        if crowd[node] < _FEWEST_CONTACTS:
             continue
-        links = [one for one in inside if not ends[one] & ~tree.clusters[node]]
-        if len(links) >= _FEWEST_LINKS and sum(link.support for link in links) >= _LEAST_SUPPORT:
-            joined = (name for link in links for name in tree.names(ends[link]))
+        span = 2 * (depths[list(members(tree.clusters[node]))].mean() - depths[node])
+        if span > _CLOSE or crowd[tree.children[node]].max() > 0.9 * crowd[node]:
+            pending += tree.children[node]
+        elif links := [one for one in history.contacts if _is_within(one, node, tree)]:
             links.sort(key=lambda link: (-round(link.support, 2), -link.share))
-            chains.append(Chain(tree.common_ancestor(joined), tuple(links)))
+            chains.append(Chain(node, tuple(links)))
     return chains
+
+
+def _is_within(contact: Contact, node: int, tree: Tree) -> bool:
+    ends = tree.clusters[contact.recipient] | tree.clusters[contact.donor]
+    return contact.donor != OUTSIDE and not ends & ~tree.clusters[node]

@@ -7,7 +7,7 @@ import numpy as np
 from retiphy import CharacterMatrix, Context, Event, Network, Parent, Transfer, Word, Wordlist
 from retiphy.plugins.contact import ContactOptions
 from retiphy.plugins.contact.account import account
-from retiphy.plugins.contact.chains import Chain, find_chains
+from retiphy.plugins.contact.chains import Chain
 from retiphy.plugins.contact.history import OUTSIDE, Contact, History
 from retiphy.plugins.contact.meanings import lacks_unique_words
 from retiphy.toolkit import counted, lineage
@@ -26,11 +26,14 @@ LARGE_ERROR = 0.15
 
 
 def contact(data: Wordlist | CharacterMatrix, options: ContactOptions, context: Context) -> Network:
-    history = account(_words(data, options.forms), context, effort=options.effort).history
-    contacts = sorted(history.contacts, key=lambda one: -one.support)
-    chains = find_chains(history.tree, contacts)
-    linked = {link for chain in chains for link in chain.links}
-    likely = [one for one in contacts if one.support > options.min_support and one not in linked]
+    found = account(_words(data, options.forms), context, effort=options.effort)
+    history, chains = found.history, found.chains
+    likely = [
+        one
+        for one in sorted(history.contacts, key=lambda one: -one.support)
+        if one.support > options.min_support
+        and not any(chain.absorbs(one, history.tree) for chain in chains)
+    ]
     transfers = [_transfer(one, history) for one in likely[: options.max_events]]
     network = _network(history, transfers)
     details: dict[str, object] = {
@@ -120,8 +123,8 @@ def _told(chain: Chain, history: History, context: Context) -> str:
     return (
         f"A dialect chain: words pass between many close relatives within "
         f"{lineage(tree.names(tree.clusters[chain.node]), context.clades)}, so no tree fits "
-        "there. Of its "
-        f"{counted(len(chain.links), 'link')}, the strongest joins {' and '.join(ends)}."
+        "there. Its strongest link "
+        f"joins {' and '.join(ends)}."
     )
 
 

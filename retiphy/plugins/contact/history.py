@@ -34,9 +34,9 @@ class History:
     tree: Tree
     contacts: tuple[Contact, ...]
     meanings: tuple[str, ...]
+    # By node, how many contacts a sampled history has within its clade, on average.
+    crowd: Floats
     # The power to which the sets' likelihood was raised: under 1 where no tree fits them.
     heat: float = 1.0
-    # How many contacts a sampled history has, on average.
-    crowd: float = 0.0
     # Works out the least share at which a contact would have been seen.
     detectable_share: Callable[[], float | None] = lambda: None

@@ -40,9 +40,8 @@ def find_history(words: Wordlist, context: Context, effort: float = 1) -> Histor
             break
     most = MOST_IF_CROWDED if chains.heat < CROWDED else 1
     cautious = tuple(_discounted(one, most) for one in contacts if one.support - one.error > LEAST)
-    crowd = len(summary.readings.draw) / summary.readings.draws
     return History(
-        summary.tree, cautious, tuple(named), chains.heat, crowd, chains.detectable_share
+        summary.tree, cautious, tuple(named), summary.crowd(), chains.heat, chains.detectable_share
     )
 
 

@@ -19,6 +19,13 @@ class Summary:
         self.readings, self._chains = Readings(draws, len(taxa)), len(chains)
         self.tree, self._ages = consensus(draws, taxa)
 
+    def crowd(self) -> Floats:
+        """By node, the mean number of contacts within its clade."""
+        readings = self.readings
+        _, holds = readings.overlaps(self.tree.clusters)
+        within = holds[:, readings.roles[:, [RECIPIENT, DONOR]]].all(axis=2)
+        return np.asarray(within.sum(axis=1) / readings.draws)
+
     def contacts(self) -> Iterator[Contact]:
         """The likely ones first. No reading counts twice."""
         readings = self.readings

@@ -113,11 +113,12 @@ def joined(
     position = {taxon: place for place, taxon in enumerate(taxa)}
     size, free, roots, contacts = 2 * len(taxa) - 1, len(taxa), [], []
     parent, length, support = np.full(size, -1), np.zeros(size), np.full(size, np.nan)
+    crowd = np.zeros(size)
     for history in histories:
         tree, inner = history.tree, len(history.tree.taxa) - 1
         number = np.array([*map(position.__getitem__, tree.taxa), *range(free, free + inner)])
         parent[number[:-1]] = number[tree.parent[:-1]]
-        length[number], support[number] = tree.spans, tree.support
+        length[number], support[number], crowd[number] = tree.spans, tree.support, history.crowd
         free += inner
         roots.append(number[-1])
         for one in history.contacts:
@@ -127,8 +128,8 @@ def joined(
             contacts.append(replace(one, recipient=recipient, donor=donor, carried=chances))
     length[roots], top = len(roots) > 1, roots[0]
     for node, root in enumerate(roots[1:], free):
+        crowd[node] = crowd[top] + crowd[root]
         parent[[top, root]], top = node, node
     largest = max(histories, key=lambda history: len(history.tree.taxa))
     tree = Tree(parent, length, support, rooted=True, taxa=taxa)
-    crowd = sum(history.crowd for history in histories)
     return replace(largest, tree=tree, contacts=tuple(contacts), meanings=meanings, crowd=crowd)

@@ -24,7 +24,7 @@ class Search:
     def __init__(self, fit: Fit, history: History) -> None:
         self.fit, self.routes, self.branches = fit, fit.routes, fit.routes.branches
         self.found: list[Found] = []
-        self._crowd = history.crowd
+        self._crowd = float(history.crowd[-1])
         lends, alone = self.branches.below @ self.routes.lends, self.branches.spreads[0]
         self._by_sets = [
             Found(one.recipient, one.donor, alone[one.recipient], one.support, by_sets=one)
