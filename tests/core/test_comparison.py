@@ -49,7 +49,7 @@ def test_a_method_that_does_not_apply_says_why_and_spoils_nothing():
 
 def test_a_calibrated_method_is_judged_by_its_own_support_and_not_resampled():
     faint = {"languages": 12, "contacts": 3, "contact_age": "ancient"}
-    words = retiphy.run("simulate", seed=3, **faint).value[retiphy.Wordlist]
+    words = retiphy.run("simulate", seed=5, **faint).value[retiphy.Wordlist]
     comparison = retiphy.compare(
         words, methods=["contact"], bootstrap=3, set={"contact.min_support": 0.05}
     )

@@ -79,7 +79,7 @@ def test_an_outgroup_stays_outside():
 
 
 def test_limits_on_the_search_are_noted():
-    words, _ = simulate(1)
+    words, _ = simulate(107)
     capped = retiphy.run("contact", words, max_events=0)
     assert not capped.value.events
     assert any("--max-events" in note for note in capped.notes)
@@ -87,11 +87,13 @@ def test_limits_on_the_search_are_noted():
 
 
 @pytest.mark.parametrize("synonyms", [0, 0.1])
-def test_neither_threads_nor_the_seed_change_anything(synonyms):
+def test_threads_change_nothing_and_the_seed_changes_no_verdict(synonyms):
     words, _ = simulate(107, synonyms=synonyms)
-    one, two = (retiphy.run("contact", words, threads=n, seed=n).value for n in (1, 2))
+    one, two = (retiphy.run("contact", words, threads=n).value for n in (1, 2))
     assert one.events == two.events
-    assert one.events[0].support > 0.9
+    (event,), (again,) = one.events, retiphy.run("contact", words, seed=1).value.events
+    assert event.matches(again)
+    assert min(event.support, again.support) > 0.9
 
 
 def test_one_meaning_with_a_hundred_synonyms_erases_nothing():

@@ -147,17 +147,18 @@ def test_published_loan_marks_are_found(data, scenario, figure, least):
 
 
 def test_two_borrowers_from_an_absent_language_are_not_each_others_donor():
+    """Each has a close relative, which shows that the words are new."""
     families = [simulated(seed, languages=8, meanings=150, contacts=0) for seed in (11, 12, 13)]
     absent = {w.concept: w for w in families[2].words[::-1] if w.concept < "meaning-030"}
     words = []
     for name, family in zip("AB", families, strict=False):
         for word in family.words:
             place = family.position[word.taxon]
-            if place == 0 and word.concept in absent:
+            if place == 1 and word.concept in absent:
                 word = absent[word.concept]._replace(cognates=("own",))
             words.append(word._replace(taxon=f"{name}{place}", cognates=(name + word.cognates[0],)))
     events = retiphy.run("contact", Wordlist(words)).value.events
     assert {(event.recipient, event.parents[-1].taxa) for event in events} in (
-        {(("A0",), ())},
-        {(("B0",), ())},
+        {(("A1",), ())},
+        {(("B1",), ())},
     )

@@ -14,6 +14,8 @@ from retiphy.toolkit import Floats
 
 # All are log odds. The likeness of words can seem to give this much where there was no contact.
 _SLACK = 4.0
+# What it must give for a contact in shared sets that the sampled histories lack.
+_BORNE_OUT = 2.5
 # The most that the forms can add to a contact that the sets have shown.
 _FOR = 4.0
 # A contact's sets and forms together give this much, which is about what its prior takes.
@@ -68,7 +70,7 @@ def hear_forms(fit: Fit, found: Found) -> None:
         found.coded_apart = bool(apart + _APART > 0)
         onward += PARAMETERS.temper * _onward(routes, by_sets)
     else:
-        found.support = min(found.support, float(expit(max(too_alike - _SLACK, apart))))
+        found.support = min(found.support, float(expit(max(too_alike - _BORNE_OUT, apart))))
     found.reversed = found.support * float(expit(-max(onward, min(before, 0))))
 
 

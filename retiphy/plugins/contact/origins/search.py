@@ -15,6 +15,8 @@ _ROUNDS = 6
 _WORTH_A_LOOK, _KEPT = -1.0, 0.15
 # The part of its log odds that counts for a contact's reverse.
 _TURNED = 0.75
+# Sampled histories have up to this many contacts where there were none.
+_IDLE = 3
 _READINGS, _FAINTEST_REACH = 200, 0.02
 # Sounds alone prove little, so they claim at most this part of a branch's new words.
 _MOST_UNLISTED = 0.2
@@ -24,7 +26,7 @@ class Search:
     def __init__(self, fit: Fit, history: History) -> None:
         self.fit, self.routes, self.branches = fit, fit.routes, fit.routes.branches
         self.found: list[Found] = []
-        self._crowd = float(history.crowd[-1])
+        self._crowd = max(float(history.crowd[-1]) - _IDLE, 0.0)
         lends, alone = self.branches.below @ self.routes.lends, self.branches.spreads[0]
         self._by_sets = [
             Found(one.recipient, one.donor, alone[one.recipient], one.support, by_sets=one)

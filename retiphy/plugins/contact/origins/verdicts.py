@@ -17,8 +17,8 @@ from retiphy.toolkit import Floats
 
 # This part of what two borrowers from one absent source share is alike for other reasons.
 _OTHERWISE = 0.1
-# The log odds that show such a source.
-_SURELY_OUTSIDE = 3.0
+# The log odds that show such a source, in all and for each word.
+_SURELY_OUTSIDE, _OUTSIDE_A_WORD = 3.0, 0.3
 # How many copies of copies are followed.
 _STEPS = 3
 
@@ -63,7 +63,9 @@ class Verdicts:
             else:
                 self.probability += (sources := one.reversed * sources)
                 self.donors += csr_array(sources[:, None]) @ self._witnesses(one.recipient)
-        self.probability = np.where(fit.routes.vocabulary.marked, 1, self.probability.clip(max=1))
+        vocabulary = fit.routes.vocabulary
+        self.probability *= fit.routes.borrows[vocabulary.language]
+        self.probability = np.where(vocabulary.marked, 1, self.probability.clip(max=1))
         self.contacts = tuple(map(self._contact, found, rows))
         self.event, best = np.full(len(self.outside), -1), self.probability / 2
         for index, (one, row) in enumerate(zip(found, rows, strict=True)):
@@ -115,8 +117,8 @@ class Verdicts:
         both = routes.contact(
             found.reach, found.donor, routes.striking.times(alien[routes.striking.word])
         )
-        plain = log_bayes_factor(fit, direct, direct)
-        return log_bayes_factor(fit, both, direct) > plain + max(_SURELY_OUTSIDE, plain / 4)
+        odds = log_bayes_factor(fit, both, direct) - log_bayes_factor(fit, direct, direct)
+        return odds > max(_SURELY_OUTSIDE, _OUTSIDE_A_WORD * direct.rate * direct.exposure)
 
     def _sources(self, found: Found) -> Floats:
         """For each word, the chance that the contact took it."""
