@@ -26,7 +26,10 @@ def share_prior() -> Floats:
 
 
 def history_prior(taxa: int, heat: float) -> Prior:
-    """A larger family has had more contacts. A low heat shows conflict, most of it among kin."""
+    """A larger family has had more contacts. A low heat shows conflict, most of it among kin.
+
+    It also weakens the words against the clock, which is loosened to match.
+    """
     closeness = np.exp(-((COST_STEP * (np.arange(60) + 0.5) / 0.2) ** 2))
     costs = 5 * closeness / heat**2 - np.log(min(taxa / 50, 0.6) * heat**3)
-    return Prior(costs, ancients=0.2, replies=1.0)
+    return Prior(costs, ancients=0.2, replies=1.0, least_spread=1.0 - heat)

@@ -24,6 +24,7 @@ class Prior(NamedTuple):
     costs: Floats  # of a contact, by the time since its lineages parted, in steps of COST_STEP
     ancients: float  # the weight of a first ancient language; each one adds 1 for the next
     replies: float  # the odds on words going back as well
+    least_spread: float = 0.0  # of the lineages' log rates
 
 
 @step
@@ -48,7 +49,7 @@ def log_prior(history: History, prior: Prior) -> float:
     # Splits and ancient languages come at rates, and paces have a spread. All are integrated out.
     result -= (taxa - 1 + ancients) * log(time + 0.05)
     weight, scatter = len(nodes) + SPREAD_WEIGHT, scatter + SPREAD_WEIGHT * USUAL_SPREAD**2
-    variance = min(scatter / weight, WIDEST_SPREAD**2)
+    variance = max(min(scatter / weight, WIDEST_SPREAD**2), prior.least_spread**2)
     result -= (weight * log(variance) + scatter / variance) / 2
     for index in range(count):
         history.contacts[index].density = _log_density(history, index, prior) - log(time)

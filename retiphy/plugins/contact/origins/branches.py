@@ -10,6 +10,8 @@ from retiphy.toolkit import Bools, Floats, Ints, to_rows
 
 # Loans into all the members of a larger clade than this are not sought as one contact.
 _LARGEST_AREA = 30
+# Varieties that differ less than this have like words for too many reasons.
+_DIALECTS = 0.35
 
 
 class Branches:
@@ -110,7 +112,7 @@ class Branches:
         gap = np.maximum(end - start, self.height - start[:, None]).clip(0)
         blur = PARAMETERS.blur * self.height[self.real].max() + PARAMETERS.least_length
         weights = (1 + (gap / blur) ** 2) ** -2
-        weights *= (self.overlap == 0) * np.outer(self.real, self.real)
+        weights *= (self.overlap == 0) * np.outer(self.real, self.real) * (self.differ > _DIALECTS)
         weights *= np.where(self.is_stem, 1, self.length + PARAMETERS.near / 2)[:, None]
         # Loans into all of a family are the background, against which its parts stand out.
         weights[1, : self.languages] = 0
