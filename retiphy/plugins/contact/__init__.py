@@ -46,10 +46,13 @@ def _is_about_words(data: Data) -> bool:
 
 
 def _memory(data: Wordlist | CharacterMatrix, _: object) -> float:
-    """The messages of four chains, and the prior of each pair of branches."""
+    """The messages of four chains, each pair of branches, and each pair of a meaning's words."""
     taxa = len(data.taxa)
-    sets = data.size if isinstance(data, CharacterMatrix) else len(data.words) / taxa**0.35
-    return 330 * taxa * sets + 800 * taxa**2
+    if isinstance(data, CharacterMatrix):
+        sets, pairs = float(data.size), float(taxa**2 * len(data.groups))
+    else:
+        sets, pairs = len(data.words) / taxa**0.35, len(data.words) ** 2 / len(data.concepts)
+    return 330 * taxa * sets + 800 * taxa**2 + 170 * pairs
 
 
 @hookimpl
