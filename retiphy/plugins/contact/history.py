@@ -10,6 +10,11 @@ from retiphy.toolkit import Floats
 OUTSIDE = -1
 
 
+def most_support(heat: float) -> float:
+    """Under a low heat the model has failed too widely for the sets alone to support a contact."""
+    return 0.8 if heat < 0.8 else 1.0
+
+
 @dataclass(frozen=True, eq=False)
 class Contact:
     """The recipient and the donor are the branches above two nodes of the tree."""

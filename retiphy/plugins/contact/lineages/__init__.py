@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from retiphy import Context, NotApplicable, Tree, Wordlist
-from retiphy.plugins.contact.history import Contact, History
+from retiphy.plugins.contact.history import Contact, History, most_support
 from retiphy.plugins.contact.lineages.summary import LEAST, Summary
 from retiphy.plugins.contact.meanings import distances, lacks_unique_words, tables_of
 from retiphy.toolkit import ENOUGH_PROBABILITY, Bools, on_edge, rooted
@@ -15,8 +15,6 @@ from retiphy.toolkit.joining import build_tree
 
 # The chains run on while a contact that may be supported has a greater error than this.
 SMALL_ERROR = 0.05
-# Under this heat the model has failed too widely for the sets alone to give more than this support.
-CROWDED, MOST_IF_CROWDED = 0.8, 0.8
 
 
 def find_history(words: Wordlist, context: Context, effort: float = 1) -> History:
@@ -38,7 +36,7 @@ def find_history(words: Wordlist, context: Context, effort: float = 1) -> Histor
         contacts = list(summary.contacts())
         if not (chains.has_budget and any(map(_is_in_doubt, contacts))):
             break
-    most = MOST_IF_CROWDED if chains.heat < CROWDED else 1
+    most = most_support(chains.heat)
     cautious = tuple(_discounted(one, most) for one in contacts if one.support - one.error > LEAST)
     return History(
         summary.tree, cautious, tuple(named), summary.crowd(), chains.heat, chains.detectable_share

@@ -18,8 +18,8 @@ _SLACK = 4.0
 _BORNE_OUT = 2.5
 # The most that the forms can add to a contact that the sets have shown.
 _FOR = 4.0
-# A contact's sets and forms together give this much, which is about what its prior takes.
-_EXPECTED = 11.0
+# A contact's sets and forms together must outweigh this many times the pairs of branches.
+_PLACES = 10
 # The prior of loans coded apart, in such a contact.
 _APART = -2.0
 # The chains' draws cannot show more support than this.
@@ -62,7 +62,11 @@ def hear_forms(fit: Fit, found: Found) -> None:
         if routes.vocabulary.doubtful.all():
             odds = min(odds, 0) + too_alike - _SLACK
         else:
-            odds += min(together - _EXPECTED, too_alike + _SLACK, 0)
+            odds += min(
+                together - np.log(_PLACES * routes.branches.related[found.donor].sum() ** 2),
+                too_alike + _SLACK,
+                0,
+            )
             # Close relatives are also alike because they are spelled or transcribed alike.
             if routes.branches.remote[found.recipient, found.donor]:
                 odds += np.clip(too_alike - _SLACK, 0, _FOR)

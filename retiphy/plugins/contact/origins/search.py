@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import logsumexp
 
-from retiphy.plugins.contact.history import History
+from retiphy.plugins.contact.history import History, most_support
 from retiphy.plugins.contact.origins.fit import Fit
 from retiphy.plugins.contact.origins.hearing import Found, hear_forms
 from retiphy.plugins.contact.origins.parameters import PARAMETERS
@@ -17,6 +17,8 @@ _WORTH_A_LOOK, _KEPT = -1.0, 0.15
 _TURNED = 0.75
 # Sampled histories have up to this many contacts where there were none.
 _IDLE = 3
+# Less support than this may be owed to one of many trees that a low heat allows.
+_WHATEVER_THE_TREE = 0.97
 _READINGS, _FAINTEST_REACH = 200, 0.02
 # Sounds alone prove little, so they claim at most this part of a branch's new words.
 _MOST_UNLISTED = 0.2
@@ -26,6 +28,7 @@ class Search:
     def __init__(self, fit: Fit, history: History) -> None:
         self.fit, self.routes, self.branches = fit, fit.routes, fit.routes.branches
         self.found: list[Found] = []
+        self._most = most_support(history.heat)
         self._crowd = max(float(history.crowd[-1]) - _IDLE, 0.0)
         lends, alone = self.branches.below @ self.routes.lends, self.branches.spreads[0]
         self._by_sets = [
@@ -58,6 +61,9 @@ class Search:
         self.fit.improve(3)
         for found in self.found:
             hear_forms(self.fit, found)
+            if self._most < found.support < _WHATEVER_THE_TREE:
+                found.reversed *= self._most / found.support
+                found.support = self._most
         self._settle()
         return sorted(self.found, key=lambda found: -found.support)
 
@@ -122,7 +128,8 @@ class Search:
             donor = int(odds[recipient].argmax())
             reach = self.branches.spreads[spread[recipient, donor], recipient]
             found = Found(recipient, donor, reach, log_odds=float(best[recipient]))
-            odds[self._rivals(found)] = -np.inf
+            # A lender's own loans wait as well, until its words have been accounted for.
+            odds[self._rivals(found)] = odds[self.branches.overlap[donor] > 0] = -np.inf
             self._adopt(found)
         return len(self.found) > before
 

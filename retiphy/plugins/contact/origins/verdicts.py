@@ -18,7 +18,7 @@ from retiphy.toolkit import Floats
 # This part of what two borrowers from one absent source share is alike for other reasons.
 _OTHERWISE = 0.1
 # The log odds that show such a source, in all and for each word.
-_SURELY_OUTSIDE, _OUTSIDE_A_WORD = 3.0, 0.3
+_SURELY_OUTSIDE, _OUTSIDE_A_WORD = 3.0, 0.15
 # How many copies of copies are followed.
 _STEPS = 3
 
