@@ -24,7 +24,7 @@ def consensus(draws: list[Draw], taxa: tuple[str, ...]) -> tuple[Tree, Floats]:
             clades.append(clade)
     clades = _resolved(clades)
     clades.sort(key=lambda clade: (clade.bit_count(), clade))
-    length, ages = np.array([np.mean(seen[c] or [(0, 0)], axis=0) for c in clades]).T
+    length, ages = np.array([np.mean(seen[c] or [[0, 0]], axis=0) for c in clades]).T
     parents = np.full(len(clades), -1)
     for node, clade in enumerate(clades[:-1]):
         above = next(k for k in range(node + 1, len(clades)) if clades[k] & clade)

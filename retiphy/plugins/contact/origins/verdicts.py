@@ -130,7 +130,8 @@ class Verdicts:
                 _, word, taken = self._posterior(route, route.links)
                 by_set = sums(vocabulary.set[word], taken, vocabulary.set.max() + 1)
                 chance += by_set[vocabulary.set] * (below | (not route.within))
-        return np.maximum(chance.clip(max=1), self._placed(found, found.donor, found.recipient))
+        placed = self._placed(found, found.donor, found.recipient)
+        return np.asarray(np.maximum(chance.clip(max=1), placed))
 
     def _words(self, routes: list[Route]) -> Floats:
         return np.asarray(self._last @ np.sum([*map(self._gains, routes)], axis=0)).clip(0, 1)
