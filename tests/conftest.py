@@ -1,4 +1,6 @@
 import os
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -33,3 +35,10 @@ def data():
 def reference():
     """Other programs' outputs."""
     return folder_named_by("RETIPHY_REFERENCE")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart():
+    """LingPy fills its cache on the first import, which two workers must not do at once."""
+    if find_spec("lingpy"):
+        import_module("lingpy")
