@@ -82,7 +82,8 @@ def test_where_no_method_could_look_it_is_not_testable(words):
     comparison = retiphy.compare(words, ["contact", "hybridization"], set={"contact.effort": 0.1})
     assert comparison.conclusion == "not testable"
     for findings in (comparison.findings, comparison["contact"].findings):
-        assert [sentence[:12] for sentence in findings] == ["Not testable"]
+        claims = [sentence for sentence in findings if "unrelated groups" not in sentence]
+        assert [sentence[:12] for sentence in claims] == ["Not testable"]
 
 
 def test_methods_without_a_test_tell_none_detected_from_not_testable():

@@ -25,11 +25,11 @@ def share_prior() -> Floats:
     return np.asarray(chances / chances.sum())
 
 
-def history_prior(heat: float) -> Prior:
-    """A low heat shows conflict, most of it among kin.
+def history_prior(taxa: int, heat: float) -> Prior:
+    """A larger family has had more contacts. A low heat shows conflict, most of it among kin.
 
     It also weakens the words against the clock, which is loosened to match.
     """
     closeness = np.exp(-((COST_STEP * (np.arange(60) + 0.5) / 0.2) ** 2))
-    costs = 5 * closeness / heat**2 - np.log(0.6 * heat**3)
+    costs = 5 * closeness / heat**2 - np.log(min(taxa / 50, 0.6) * heat**3)
     return Prior(costs, ancients=0.2, replies=1.0, least_spread=1.0 - heat)

@@ -48,7 +48,7 @@ def _recent_contact(
     walker: Walker, recipient: int, donor: int, heat: float
 ) -> tuple[float, Floats]:
     """Its log prior odds, anywhere on the recipient's edge, and each meaning's odds on a loan."""
-    chain, prior = walker.chain, history_prior(heat)
+    chain, prior = walker.chain, history_prior(walker.layout.taxa, heat)
     history, nodes = chain.history, chain.history.nodes
     refresh(chain)
     before, without = log_prior(history, prior), chain.fits[PLAIN].astype(float)

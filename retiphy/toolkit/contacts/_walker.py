@@ -37,7 +37,7 @@ class Walker:
             History(*map(np.copy, history)),
             Graph(*map(np.copy, graph)),
             words,
-            history_prior(1),
+            history_prior(layout.taxa, 1),
             shares,
             zeros(5, layout.blocks),
             trust,
@@ -48,7 +48,7 @@ class Walker:
 
     def walk(self, count: int, steps: int, heat: float) -> Draw:
         """Run that many rounds, of that many steps each."""
-        self.chain = self.chain._replace(prior=history_prior(heat))
+        self.chain = self.chain._replace(prior=history_prior(self.layout.taxa, heat))
         rounds.advance(self.chain, count, steps, self.shape, heat, int(self.rng.integers(2**32)))
         self._redraw_shape()
         self.repeats.redraw(self.chain, self.layout, self.rng)
