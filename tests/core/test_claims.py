@@ -69,21 +69,21 @@ def coded(languages, meanings, label):
 
 
 @pytest.mark.parametrize(
-    "words",
+    ("words", "before"),
     [
-        coded(3, 60, lambda t, m: 1 + (t == (0, 0, 0, 1, 2, 3)[m % 6])),
-        coded(6, 40, lambda t, m: 1),
-        coded(6, 40, lambda t, m: 1 + t),
-        coded(6, 4, lambda t, m: 1 + t // 2),
+        (coded(3, 60, lambda t, m: 1 + (t == (0, 0, 0, 1, 2, 3)[m % 6])), []),
+        (coded(6, 40, lambda t, m: 1), []),
+        # These two are first said to be unrelated groups.
+        (coded(6, 40, lambda t, m: 1 + t), ["The list was"]),
+        (coded(6, 4, lambda t, m: 1 + t // 2), ["The list was"]),
     ],
     ids=["three languages", "all alike", "all unlike", "four meanings"],
 )
-def test_where_no_method_could_look_it_is_not_testable(words):
+def test_where_no_method_could_look_it_is_not_testable(words, before):
     comparison = retiphy.compare(words, ["contact", "hybridization"], set={"contact.effort": 0.1})
     assert comparison.conclusion == "not testable"
     for findings in (comparison.findings, comparison["contact"].findings):
-        claims = [sentence for sentence in findings if "unrelated groups" not in sentence]
-        assert [sentence[:12] for sentence in claims] == ["Not testable"]
+        assert [sentence[:12] for sentence in findings] == [*before, "Not testable"]
 
 
 def test_methods_without_a_test_tell_none_detected_from_not_testable():
